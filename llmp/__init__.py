@@ -1,0 +1,1 @@
+"""Turn a task typed in prose into a plan that is proven to work."""

@@ -1,0 +1,1 @@
+"""Domain folders: statement forms, rules and wording."""

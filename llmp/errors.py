@@ -1,0 +1,29 @@
+"""Exceptions, which mean that no answer was possible, and faults, which are part of an answer."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+class LlmpError(Exception):
+    """No answer was possible. The message is written for the user."""
+
+
+class InputError(LlmpError):
+    """Bad usage, or input that cannot be read."""
+
+
+class UnavailableError(LlmpError):
+    """The model or the backend cannot be reached, or gave nothing usable."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Issue:
+    """One fault in a file, a plan or a reading. Lines, columns and steps count from 1."""
+
+    severity: Literal["error", "warning"] = "error"
+    code: str
+    message: str
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    step: int | None = None

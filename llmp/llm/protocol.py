@@ -1,0 +1,55 @@
+"""The seam between llmp and a language model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """One call. `grammar` (GBNF) and `schema` are aids that a server may ignore, so callers check every reply.
+
+    The first `fixed_messages` messages are the same for every task, so an engine may keep its work on them.
+    """
+
+    messages: tuple[Message, ...]
+    max_tokens: int
+    grammar: str | None = None
+    schema: Mapping[str, Any] | None = None
+    temperature: float = 0.0
+    seed: int = 0
+    fixed_messages: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply:
+    """`prompt_tokens` counts those that were processed, not those reused. A reply that is `cut_off` is incomplete.
+
+    `confidence` is the probability of the reply's least likely token, where the engine reports it.
+    """
+
+    text: str
+    cut_off: bool = False
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    confidence: float | None = None
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def takes_grammar(self) -> bool:
+        """Whether replies are held to `Request.grammar`. Such a model reads a sentence at a time."""
+
+    def complete(self, request: Request) -> Reply:
+        """Raises UnavailableError when no reply can be had."""
+
+    def close(self) -> None: ...

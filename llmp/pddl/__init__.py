@@ -1,0 +1,1 @@
+"""PDDL itself: syntax, model, checks, states, plans and the writer."""

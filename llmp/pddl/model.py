@@ -1,0 +1,218 @@
+"""Domains, problems and plans as plain values.
+
+Every name is in lower case. A term that starts with `?` is a variable; any other term is an object.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+Fact = tuple[str, ...]
+"""A ground atom or fluent: its name, then its objects, as in `("on", "a", "b")`."""
+
+Number = int | Fraction
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    """A variable. It has several types where the file says `either`."""
+
+    name: str
+    types: tuple[str, ...] = ("object",)
+
+
+@dataclass(frozen=True, slots=True)
+class Fluent:
+    """A function's value. `?duration` and `total-time` are fluents without terms."""
+
+    function: str
+    terms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Arithmetic:
+    operator: Literal["+", "-", "*", "/"]
+    operands: tuple[Expression, ...]
+
+
+Expression = Number | Fluent | Arithmetic
+
+
+@dataclass(frozen=True, slots=True)
+class Atom:
+    """A predicate applied to terms. Equality of objects is the predicate `=`."""
+
+    predicate: str
+    terms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Not:
+    part: Formula
+
+
+@dataclass(frozen=True, slots=True)
+class And:
+    """With no parts, this is true."""
+
+    parts: tuple[Formula, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Or:
+    """With no parts, this is false."""
+
+    parts: tuple[Formula, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Imply:
+    condition: Formula
+    consequence: Formula
+
+
+@dataclass(frozen=True, slots=True)
+class Exists:
+    parameters: tuple[Parameter, ...]
+    part: Formula
+
+
+@dataclass(frozen=True, slots=True)
+class Forall:
+    parameters: tuple[Parameter, ...]
+    part: Formula
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    operator: Literal["<", "<=", "=", ">=", ">"]
+    left: Expression
+    right: Expression
+
+
+Formula = Atom | Not | And | Or | Imply | Exists | Forall | Comparison
+
+TRUE = And()
+
+
+@dataclass(frozen=True, slots=True)
+class Add:
+    atom: Atom
+
+
+@dataclass(frozen=True, slots=True)
+class Delete:
+    atom: Atom
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    operator: Literal["assign", "increase", "decrease", "scale-up", "scale-down"]
+    fluent: Fluent
+    value: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """One change, made for every binding of `parameters` under which `condition` holds before the action."""
+
+    change: Add | Delete | Update
+    condition: Formula = TRUE
+    parameters: tuple[Parameter, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    name: str
+    parameters: tuple[Parameter, ...]
+    precondition: Formula
+    effects: tuple[Effect, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DurativeAction:
+    """A PDDL 2.1 action. `duration` compares the fluent `?duration` with expressions."""
+
+    name: str
+    parameters: tuple[Parameter, ...]
+    duration: Formula
+    at_start: Formula
+    over_all: Formula
+    at_end: Formula
+    start_effects: tuple[Effect, ...]
+    end_effects: tuple[Effect, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Axiom:
+    """One rule of a derived predicate."""
+
+    predicate: str
+    parameters: tuple[Parameter, ...]
+    body: Formula
+
+
+@dataclass(frozen=True, kw_only=True)
+class Domain:
+    """`types` maps each type to its parents, and always holds `object`. `constants` maps each to its types."""
+
+    name: str
+    requirements: tuple[str, ...] = ()
+    types: Mapping[str, tuple[str, ...]] = field(default_factory=lambda: {"object": ()})
+    constants: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    predicates: Mapping[str, tuple[Parameter, ...]] = field(default_factory=dict)
+    functions: Mapping[str, tuple[Parameter, ...]] = field(default_factory=dict)
+    actions: Mapping[str, Action] = field(default_factory=dict)
+    durative_actions: Mapping[str, DurativeAction] = field(default_factory=dict)
+    axioms: tuple[Axiom, ...] = ()
+
+    def ancestors(self, type_name: str) -> set[str]:
+        """The type itself and every type above it."""
+        found, pending = {"object"}, [type_name]
+        while pending:
+            current = pending.pop()
+            if current not in found:
+                found.add(current)
+                pending.extend(self.types.get(current, ()))
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class TimedLiteral:
+    time: Number
+    fact: Fact
+    holds: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Metric:
+    direction: Literal["minimize", "maximize"]
+    expression: Expression
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    """`objects` maps each object to its types, and leaves out the domain's constants."""
+
+    name: str
+    domain_name: str
+    objects: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    facts: frozenset[Fact] = frozenset()
+    values: Mapping[Fact, Number] = field(default_factory=dict)
+    timed_literals: tuple[TimedLiteral, ...] = ()
+    goal: Formula = TRUE
+    metric: Metric | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PlanStep:
+    """A ground action. Only timed plans have `start` and `duration`; `line` is its place in a plan file."""
+
+    action: str
+    args: tuple[str, ...] = ()
+    start: Number | None = None
+    duration: Number | None = None
+    line: int | None = field(default=None, compare=False)

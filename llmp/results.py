@@ -1,0 +1,75 @@
+"""What every command returns. The field names are those of `--json`."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from llmp.errors import Issue
+
+Status = Literal[
+    "solved",
+    "valid",
+    "done",
+    "error",
+    "invalid",
+    "out_of_scope",
+    "unsolvable",
+    "gave_up",
+    "needs_input",
+    "unavailable",
+    "failed",
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """One action, in the user's own names. `start` and `end` are minutes, for timed steps only."""
+
+    action: str
+    args: tuple[str, ...]
+    text: str
+    start: float | None = None
+    end: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SentenceReading:
+    """A sentence of the task, beside what llmp understood from it."""
+
+    sentence: str
+    statements: tuple[str, ...]
+
+
+@dataclass(kw_only=True)
+class Result:
+    """The outcome of a command. What does not apply is None or empty."""
+
+    status: Status
+    steps: list[Step] = field(default_factory=list)
+    cost: float | None = None
+    makespan: float | None = None
+    optimal: bool = False
+    backend: str | None = None
+    domain: str | None = None
+    problem_pddl: str | None = None
+    reading: list[SentenceReading] = field(default_factory=list)
+    assumptions: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
+    issues: list[Issue] = field(default_factory=list)
+    explanation: str | None = None
+    usage: dict[str, dict[str, float]] = field(default_factory=dict)
+    run_id: str | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.status in ("solved", "valid", "done")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        data = asdict(self)
+        for step in data["steps"]:
+            step["args"] = list(step["args"])
+            if step["start"] is None:
+                del step["start"], step["end"]
+        for entry in data["reading"]:
+            entry["statements"] = list(entry["statements"])
+        return data

@@ -1,0 +1,1 @@
+"""From a PDDL problem to a validated plan."""
