@@ -1,0 +1,159 @@
+"""Chat completions, adapted to what each server accepts."""
+
+import math
+import re
+from typing import Any
+
+from llmp.errors import UnavailableError
+from llmp.llm.connection import Connection, StatusError
+from llmp.llm.protocol import Reply, Request
+
+_OVERFLOW = re.compile(r"context[ _](length|size|window)|maximum context|prompt is too long|too many tokens", re.I)
+_UNKNOWN_MODEL = re.compile(r"model.{0,100}(not found|not exist)|(unknown|invalid|no such) model", re.I)
+
+# Hidden reasoning counts towards the token limit, and callers size theirs for the visible reply.
+_TOKENS_FOR_REASONING = 8192
+# Servers cut prompts to a context of at least this size, less the half that some then drop.
+_SHORTEST_CUT_PROMPT = 1000
+
+
+class Chat:
+    """One model on one server. What the server refuses is left out, and stays out once a call has worked."""
+
+    def __init__(self, connection: Connection, model: str, *, is_llama_cpp: bool) -> None:
+        self._connection = connection
+        self._model = model
+        self._is_llama_cpp = is_llama_cpp
+        self._quirks: frozenset[str] = frozenset()
+
+    def complete(self, request: Request) -> Reply:
+        deadline, quirks = self._connection.deadline(), self._quirks
+        while True:
+            body = self._body(request, quirks)
+            try:
+                answer = self._connection.post("/chat/completions", body, deadline)
+            except StatusError as error:
+                quirk = _quirk_behind(error, body)
+                if quirk is None or quirk in quirks:
+                    raise explain_status(error, self._connection.label, self._model) from None
+                quirks |= {quirk}
+                continue
+            try:
+                reply = self._reply(request, answer)
+                if reply.cut_off and "reasons" not in quirks and _shows_reasoning(answer):
+                    quirks |= {"reasons"}
+                    continue
+            except (LookupError, TypeError, AttributeError, ValueError):
+                label, words = self._connection.label, self._connection.quote(answer)
+                raise UnavailableError(f"{label} sent something other than a chat completion: {words}") from None
+            self._quirks = quirks
+            return reply
+
+    def _body(self, request: Request, quirks: frozenset[str]) -> dict[str, Any]:
+        messages = [{"role": message.role, "content": _encodable(message.text)} for message in request.messages]
+        limit = "max_completion_tokens" if "max_tokens" in quirks else "max_tokens"
+        body: dict[str, Any] = {
+            "model": self._model,
+            "messages": messages,
+            limit: request.max_tokens + (_TOKENS_FOR_REASONING if "reasons" in quirks else 0),
+        }
+        sampling = {"temperature": request.temperature, "seed": request.seed}
+        body |= {name: value for name, value in sampling.items() if name not in quirks}
+        if self._is_llama_cpp:
+            body["chat_template_kwargs"] = {"enable_thinking": False}
+        if self._is_llama_cpp and request.grammar:
+            body |= {"grammar": _encodable(request.grammar), "logprobs": True, "top_logprobs": 1}
+        elif request.schema is not None and "json_schema" not in quirks:
+            schema = {"name": "reply", "strict": True, "schema": dict(request.schema)}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        elif request.schema is not None and "json_object" not in quirks:
+            body["response_format"] = {"type": "json_object"}
+            if not any("JSON" in message["content"] for message in messages):
+                messages[-1]["content"] += "\n\nReply in JSON."
+        return body
+
+    def _reply(self, request: Request, answer: Any) -> Reply:
+        choice, usage = answer["choices"][0], answer.get("usage") or {}
+        message, ending = choice["message"], choice.get("finish_reason")
+        if message.get("refusal") or ending in ("content_filter", "refusal"):
+            reason = self._connection.quote(message.get("refusal") or "the server's content filter stopped it.")
+            raise UnavailableError(f"The model {self._model} refused to answer: {reason}")
+        prompt_tokens = int(usage.get("prompt_tokens") or 0)
+        # llama.cpp refuses a prompt that is too long.
+        if not self._is_llama_cpp and _was_cut(request, prompt_tokens):
+            raise UnavailableError(
+                f"{self._connection.label} read only {prompt_tokens} tokens of a longer prompt. "
+                "Give the model a larger context (in Ollama, set OLLAMA_CONTEXT_LENGTH), or shorten the task."
+            )
+        reused = int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0)
+        chances = [token["logprob"] for token in (choice.get("logprobs") or {}).get("content") or []]
+        text, cut_off = _text_of(message.get("content")), ending in ("length", "insufficient_system_resource")
+        # Under a grammar the text is exactly what the caller asked for, spaces included.
+        if not (self._is_llama_cpp and request.grammar and text):
+            text = _after_thinking(text) or ("" if cut_off else _after_thinking(_reasoning_in(message)))
+        return Reply(
+            text=text,
+            cut_off=cut_off,
+            prompt_tokens=max(0, prompt_tokens - reused),
+            completion_tokens=int(usage.get("completion_tokens") or 0),
+            confidence=math.exp(min(chances)) if chances and None not in chances else None,
+        )
+
+
+def explain_status(error: StatusError, server: str, model: str) -> UnavailableError:
+    if error.status == 401:
+        # Servers quote parts of the key here, so their words are left out.
+        return UnavailableError(f"{server} refused the API key. Set OPENAI_API_KEY to a key that it accepts.")
+    if error.status == 403:
+        return UnavailableError(f"{server} does not let this API key use {model}. Check OPENAI_API_KEY.")
+    if error.status == 413 or (error.status != 429 and _OVERFLOW.search(error.detail)):
+        return UnavailableError(f"The task is too long for the context of {model}: {error.detail}")
+    if _UNKNOWN_MODEL.search(error.detail):
+        return UnavailableError(f"{server} does not know the model {model}: {error.detail}")
+    if error.status in (404, 405) or 300 <= error.status < 400:
+        return UnavailableError(f"{error} (Check the model's name, and the base URL, which usually ends in /v1.)")
+    return UnavailableError(str(error))
+
+
+def _quirk_behind(error: StatusError, body: dict[str, Any]) -> str | None:
+    """What to leave out next, if that could help."""
+    if error.status not in (400, 422) or _OVERFLOW.search(error.detail) or _UNKNOWN_MODEL.search(error.detail):
+        return None
+    for parameter in ("max_tokens", "temperature", "seed"):
+        if parameter in body and parameter in error.detail.lower():
+            # A limit that is merely too high must not move to a name that the server may ignore.
+            too_high = parameter == "max_tokens" and re.search(r"too large|less than|at most|range|>", error.detail)
+            return None if too_high else parameter
+    return str(body["response_format"]["type"]) if "response_format" in body else None
+
+
+def _was_cut(request: Request, tokens_read: int) -> bool:
+    """Compares with a floor: a token seldom spans two words, or more than two Chinese characters."""
+    pieces = sum(len(re.findall(r"[\u3000-\ud7ff]{1,2}|[^\W\u3000-\ud7ff]+", m.text)) for m in request.messages)
+    return pieces > _SHORTEST_CUT_PROMPT and 0 < tokens_read < 0.9 * pieces
+
+
+def _shows_reasoning(answer: Any) -> bool:
+    message = answer["choices"][0]["message"]
+    hidden = ((answer.get("usage") or {}).get("completion_tokens_details") or {}).get("reasoning_tokens")
+    return bool(hidden or _reasoning_in(message) or "think>" in _text_of(message.get("content")))
+
+
+def _reasoning_in(message: dict[str, Any]) -> str:
+    return _text_of(message.get("reasoning_content") or message.get("reasoning"))
+
+
+def _text_of(content: Any) -> str:
+    if isinstance(content, str):
+        return content
+    return "".join(part["text"] for part in content or [] if part.get("type") == "text")
+
+
+def _after_thinking(text: str) -> str:
+    answer = text.rpartition("</think>")[2].strip()
+    return "" if answer.startswith("<think>") else answer
+
+
+def _encodable(text: str) -> str:
+    """Bytes that were not text reach us from the command line as lone surrogates."""
+    return text.encode("utf-8", "replace").decode()

@@ -1,0 +1,113 @@
+"""A model that runs on this machine, in an engine that llmp starts and stops."""
+
+import re
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from llmp.errors import UnavailableError
+from llmp.folders import cache_folder
+from llmp.llm.protocol import Message, Reply, Request
+
+if TYPE_CHECKING:
+    from llmp.llm.chat import Chat
+    from llmp.llm.connection import Connection
+    from llmp.llm.engine import Engine
+    from llmp.llm.prefixes import PrefixStore
+
+# Enough for a full context on a slow, busy processor.
+_SECONDS_FOR_A_REPLY = 3600.0
+
+
+class EmbeddedModel:
+    """`name` is a GGUF file, a safetensors folder or a Hugging Face repository.
+
+    The engine starts with the first call, and again with the first call after `close`, a crash or an interrupt.
+    """
+
+    def __init__(self, name: str, progress: Callable[[str], None]) -> None:
+        self._name = name
+        self._progress = progress
+        self._one_call_at_a_time = threading.Lock()
+        self._engine: Engine | None = None
+        self._connection: Connection | None = None
+        self._chat: Chat | None = None
+        self._prefixes: PrefixStore | None = None
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def takes_grammar(self) -> bool:
+        return True
+
+    def complete(self, request: Request) -> Reply:
+        request = replace(request, messages=tuple(map(_as_plain_text, request.messages)))
+        with self._one_call_at_a_time:
+            try:
+                chat = self._chat or self._start()
+                prepared = self._prefixes.prepare(request.messages[: request.fixed_messages]) if self._prefixes else 0
+                reply = chat.complete(request)
+            except UnavailableError:
+                cause = self._engine.cause_of_death() if self._engine and self._chat else None
+                if cause or not self._chat:
+                    self.close()
+                if cause:
+                    raise UnavailableError(f"The embedded engine stopped: {cause}.") from None
+                raise
+            except BaseException:
+                # Otherwise the engine would go on with a reply that nobody waits for.
+                self.close()
+                raise
+        return replace(reply, prompt_tokens=reply.prompt_tokens + prepared)
+
+    def close(self) -> None:
+        engine, connection = self._engine, self._connection
+        self._engine = self._connection = self._chat = self._prefixes = None
+        if engine:
+            engine.stop()
+        if connection:
+            connection.close()
+
+    def _start(self) -> "Chat":
+        from llmp.llm.engine import Engine
+        from llmp.llm.weights import gguf_file_for
+
+        file, prefix_folder = gguf_file_for(self._name, self._progress), _prefix_folder()
+        self._progress(f"Loading {Path(self._name).name}")
+        try:
+            self._engine = Engine(file, prefix_folder)
+        except OSError as error:
+            raise UnavailableError(f"The embedded engine could not be started: {error}.") from None
+
+        # These slow imports run while the weights load.
+        from llmp.llm.chat import Chat
+        from llmp.llm.connection import Connection
+        from llmp.llm.prefixes import PrefixStore
+
+        address = self._engine.wait_for_address()
+        self._connection = Connection(
+            f"{address}/v1", self._engine.key, label="The embedded engine", seconds=_SECONDS_FOR_A_REPLY, retries=0
+        )
+        if prefix_folder:
+            self._prefixes = PrefixStore(prefix_folder, file, self._connection, address, self._progress)
+        self._chat = Chat(self._connection, self._name, is_llama_cpp=True)
+        return self._chat
+
+
+def _prefix_folder() -> Path | None:
+    folder = (cache_folder() / "prefixes").absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return folder
+
+
+def _as_plain_text(message: Message) -> Message:
+    """llama.cpp would take a typed `<|im_end|>` for the real end of a turn."""
+    text = re.sub(r"<(?=\|\w+\|>)", "< ", message.text)
+    return Message(message.role, text.encode("utf-8", "replace").decode())
