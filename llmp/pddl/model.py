@@ -15,6 +15,9 @@ Fact = tuple[str, ...]
 
 Number = int | Fraction
 
+Places = Mapping[tuple[str, ...], tuple[int, int]]
+"""The line and column at which things were first written. Empty for values that came from no file."""
+
 
 @dataclass(frozen=True, slots=True)
 class Parameter:
@@ -157,7 +160,11 @@ class Axiom:
 
 @dataclass(frozen=True, kw_only=True)
 class Domain:
-    """`types` maps each type to its parents, and always holds `object`. `constants` maps each to its types."""
+    """`types` maps each type to its parents, and always holds `object`. `constants` maps each to its types.
+
+    `places` has the keys `("action", name)`, `("predicate", name)` and `("object", name)`. `faulty` holds the
+    `(kind, name)` of whatever the file failed to declare properly, so that problems are not blamed for using it.
+    """
 
     name: str
     requirements: tuple[str, ...] = ()
@@ -168,6 +175,8 @@ class Domain:
     actions: Mapping[str, Action] = field(default_factory=dict)
     durative_actions: Mapping[str, DurativeAction] = field(default_factory=dict)
     axioms: tuple[Axiom, ...] = ()
+    places: Places = field(default_factory=dict, compare=False, repr=False)
+    faulty: frozenset[tuple[str, str]] = field(default=frozenset(), compare=False, repr=False)
 
     def ancestors(self, type_name: str) -> set[str]:
         """The type itself and every type above it."""
@@ -195,7 +204,11 @@ class Metric:
 
 @dataclass(frozen=True, kw_only=True)
 class Problem:
-    """`objects` maps each object to its types, and leaves out the domain's constants."""
+    """`objects` maps each object to its types, and leaves out the domain's constants.
+
+    `places` has the keys `("object", name)`, `("init", *fact)`, `("goal", *fact)`, and for the sections themselves
+    `("init",)` and `("goal",)`.
+    """
 
     name: str
     domain_name: str
@@ -205,6 +218,7 @@ class Problem:
     timed_literals: tuple[TimedLiteral, ...] = ()
     goal: Formula = TRUE
     metric: Metric | None = None
+    places: Places = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

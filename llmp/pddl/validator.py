@@ -1,0 +1,36 @@
+"""Replay a plan, and say where it first goes wrong."""
+
+from collections.abc import Sequence
+
+from llmp.pddl.evaluation import UndefinedError
+from llmp.pddl.model import Domain, PlanStep, Problem
+from llmp.pddl.states import World, bind
+from llmp.pddl.verdicts import Replay, Verdict, rejected
+
+__all__ = ["Verdict", "validate"]
+
+
+def validate(
+    domain: Domain, problem: Problem, steps: Sequence[PlanStep], file: str | None = None, *, back_to_back: bool = False
+) -> Verdict:
+    """The issues are those of the first failing step, or else the unmet goals. `file` names the plan in them.
+
+    The domain and the problem must be free of errors. With durative actions or timed literals the plan is timed, and
+    `back_to_back` then orders the events of one instant: ends, then timed literals, then starts.
+    """
+    replay = Replay(World(domain, problem), steps, file)
+    if domain.durative_actions or problem.timed_literals:
+        raise NotImplementedError("timed plans")
+    for number, step in enumerate(steps, 1):
+        if issues := replay.malformed(number):
+            return rejected(issues)
+        action = domain.actions[step.action]
+        binding = bind(action, step)
+        if not replay.state.test(action.precondition, binding):
+            unmet = replay.state.unmet(action.precondition, binding)
+            return rejected(replay.failures(number, "precondition", unmet, "the precondition {} is false"))
+        try:
+            replay.commit(replay.state.changes(action.effects, binding), number)
+        except UndefinedError as error:
+            return rejected([replay.issue(number, "undefined-value", str(error))])
+    return replay.conclude()
