@@ -1,0 +1,1 @@
+"""What can be learnt about a problem without searching for a plan."""

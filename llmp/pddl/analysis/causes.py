@@ -1,0 +1,224 @@
+"""Trace an unreachable goal to what the initial state lacks.
+
+A remedy is one kind of change to the initial state that no action could make instead: a fact that nothing adds, a
+place for a thing that is nowhere, or the end of a fact that blocks for ever. The remedies that make the goal
+reachable are ranked, and the best is narrowed down to the facts that matter.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice, product
+
+from llmp.pddl.analysis.formulas import conjuncts, literals, subformulas
+from llmp.pddl.analysis.invariants import Census
+from llmp.pddl.analysis.reachability import OutOfTimeError, Reachability, ground
+from llmp.pddl.analysis.reasons import Reason
+from llmp.pddl.model import Atom, Domain, Fact, Formula, Problem
+
+_MOST_FACTS = 20_000
+_MOST_REASONS = 4
+
+
+@dataclass(eq=False)
+class _Remedy:
+    """`facts` are in order of likelihood. `groups` gives the empty group that each fills, as patterns."""
+
+    facts: list[Fact]
+    retracts: bool = False
+    wholly_absent: bool = False
+    groups: dict[Fact, list[Fact]] = field(default_factory=dict)
+
+
+_Change = tuple[_Remedy, Fact]
+
+
+def matches(pattern: Fact, fact: Fact) -> bool:
+    return all(wanted == term or wanted[0] == "?" for wanted, term in zip(pattern, fact, strict=False))
+
+
+def mirror(fact: Fact) -> Fact:
+    """The same link in the other direction."""
+    return (*fact[:-2], fact[-1], fact[-2]) if len(fact) > 2 else fact
+
+
+class Causes:
+    """Every statement made is true. What time allows is only how close to the root it gets."""
+
+    def __init__(
+        self, domain: Domain, problem: Problem, censuses: Sequence[Census], reachable: Reachability, deadline: float
+    ) -> None:
+        self._domain, self._problem, self._censuses = domain, problem, censuses
+        self._reachable, self._deadline = reachable, deadline
+        self._uses = {rule: list(literals(rule.atoms + rule.others)) for rule in reachable.rules}
+        self._added = {atom.predicate for rule in reachable.rules for atom in rule.adds}
+        self._added |= {each.fact[0] for each in problem.timed_literals}
+
+    def reasons(self) -> list[Reason]:
+        """A few reasons, which leave out further goals that fail for the same cause."""
+        goals = [
+            goal for goal in dict.fromkeys(conjuncts(self._problem.goal)) if not self._reachable.possible(goal, {})
+        ]
+        found: list[Reason] = []
+        blamed: list[_Change] = []
+        while goals and len(found) < _MOST_REASONS:
+            goal, before = goals.pop(0), len(found)
+            try:
+                found += self._explain(goal, blamed)
+                mended = self._world(blamed) if goals and blamed else self._reachable
+                goals = [each for each in goals if not mended.possible(each, {})]
+            except OutOfTimeError:
+                goals = []
+            if len(found) == before and not any(goal in reason.goals for reason in found):
+                found.append(Reason(kind="unreachable", goals=(goal,)))
+        return found
+
+    def _explain(self, goal: Formula, blamed: list[_Change]) -> Iterator[Reason]:
+        """Adds to `blamed` every change that the reasons stand for."""
+        if isinstance(goal, Atom) and goal.predicate not in self._added:
+            return
+        remedies = self._remedies(goal)
+        absent = [each for each in remedies if each.wholly_absent and self._helps(goal, _changes([each]))]
+        if absent:
+            blamed += _changes(absent)
+            yield self._missing(goal, [self._pattern(each.facts[0], ()) for each in absent])
+            return
+        options = []
+        with suppress(OutOfTimeError):
+            for remedy in remedies:
+                if not remedy.wholly_absent and self._helps(goal, _changes([remedy])):
+                    options.append(self._fewest(goal, _changes([remedy])))
+                    if remedy.groups:
+                        break
+        if not options and len(remedies) > 1 and self._helps(goal, _changes(remedies)):
+            options.append(self._fewest(goal, _changes(remedies)))
+        chosen = min(options, key=lambda changes: (not changes[0][0].groups, len(changes)), default=[])
+        reasons = []
+        for remedy, fact in chosen:
+            reason = self._reason(goal, remedy, fact, [change for change in chosen if change[1] != fact])
+            blamed += [(remedy, each) for each in remedy.facts if any(matches(p, each) for p in (fact, *reason.facts))]
+            if reason not in reasons:
+                reasons.append(reason)
+                yield reason
+
+    def _reason(self, goal: Formula, remedy: _Remedy, fact: Fact, others: list[_Change]) -> Reason:
+        if remedy.retracts:
+            actions = self._needing([fact], positive=False)
+            return Reason(kind="blocked" if actions else "unreachable", goals=(goal,), facts=(fact,), actions=actions)
+        if remedy.groups:
+            itself = ground(goal, {}) if isinstance(goal, Atom) else None
+            patterns = [pattern for pattern in remedy.groups[fact] if pattern != itself]
+            return Reason(kind="missing", goals=(goal,), facts=tuple(patterns or [fact]))
+        if remedy.wholly_absent:
+            return self._missing(goal, [self._pattern(fact, ())])
+        # The most specific pattern of which some fact is needed, whatever else of this kind is assumed.
+        patterns = [fact, *(self._pattern(fact, (index,)) for index in range(1, len(fact)) if len(fact) > 2)]
+        with suppress(OutOfTimeError):
+            for pattern in patterns:
+                rest = [(remedy, each) for each in remedy.facts if not matches(pattern, each)]
+                stated = any(matches(pattern, each) for each in self._problem.facts)
+                if not stated and not self._helps(goal, others + rest):
+                    return self._missing(goal, [pattern])
+        return self._missing(goal, [fact], certain=False)
+
+    def _missing(self, goal: Formula, patterns: list[Fact], *, certain: bool = True) -> Reason:
+        actions = self._needing(patterns, positive=True)
+        return Reason(kind="missing", goals=(goal,), facts=tuple(patterns), actions=actions, certain=certain)
+
+    def _needing(self, patterns: list[Fact], *, positive: bool) -> tuple[str, ...]:
+        wanted = {(pattern[0], positive) for pattern in patterns}
+        rules = [rule for rule, uses in self._uses.items() if any((a.predicate, sign) in wanted for a, sign in uses)]
+        return tuple(dict.fromkeys(rule.name for rule in rules))
+
+    def _pattern(self, fact: Fact, kept: tuple[int, ...]) -> Fact:
+        parameters = enumerate(self._domain.predicates[fact[0]], 1)
+        return (fact[0], *(fact[index] if index in kept else "?" + p.types[0] for index, p in parameters))
+
+    def _world(self, changes: Iterable[_Change], until: Formula | None = None) -> Reachability:
+        world = Reachability(self._domain, self._problem, self._deadline)
+        _apply(world, list(changes), until)
+        return world
+
+    def _helps(self, goal: Formula, changes: Iterable[_Change]) -> bool:
+        return self._world(changes, goal).possible(goal, {})
+
+    def _fewest(self, goal: Formula, changes: list[_Change]) -> list[_Change]:
+        """A set from which none can be dropped. Each pass makes changes until one tips it, and keeps that one."""
+        kept: list[_Change] = []
+        while not (world := self._world(kept, goal)).possible(goal, {}):
+            for change in changes:
+                _apply(world, [change], goal)
+                if world.possible(goal, {}):
+                    kept.append(change)
+                    break
+        return kept[::-1]
+
+    def _remedies(self, goal: Formula) -> list[_Remedy]:
+        relevant = self._relevant(goal)
+        named = {term for part in subformulas(goal) if isinstance(part, Atom) for term in part.terms}
+        stated = self._problem.facts
+        near = named | {term for fact in stated if named.intersection(fact[1:]) for term in fact[1:]}
+
+        def likeliest(facts: Iterable[Fact]) -> list[Fact]:
+            unknown = [fact for fact in islice(facts, _MOST_FACTS) if fact not in self._reachable.facts]
+            return sorted(unknown, key=lambda fact: _unlikelihood(fact, stated, named, near))
+
+        groups = {}
+        for census in self._censuses:
+            for key in islice(census.empty_keys(), _MOST_FACTS // 100):
+                patterns = [each for each in census.invariant.patterns(key, self._domain) if self._instances(each, 1)]
+                for pattern in patterns:
+                    for fact in self._instances(pattern) if (pattern[0], True) in relevant else ():
+                        groups.setdefault(fact, patterns)
+        # Assuming the goal itself would explain nothing, and neither would a thing in two places.
+        placings = [fact for fact in likeliest(groups) if Atom(fact[0], fact[1:]) != goal and self._has_room(fact)]
+        remedies = [_Remedy(placings, groups=groups)]
+        present = {fact[0] for fact in stated}
+        for name, positive in sorted(relevant):
+            if not positive:
+                remedies.append(_Remedy(sorted(f for f in self._reachable.lasting if f[0] == name), retracts=True))
+            elif name not in self._added:
+                facts = likeliest(self._instances((name, *"?" * len(self._domain.predicates[name]))))
+                remedies.append(_Remedy([f for f in facts if self._has_room(f)], wholly_absent=name not in present))
+        return [remedy for remedy in remedies if remedy.facts]
+
+    def _relevant(self, goal: Formula) -> set[tuple[str, bool]]:
+        """The predicates, true or false, on which the goal depends."""
+        relevant = {(atom.predicate, sign) for atom, sign in literals([goal])}
+        size = 0
+        while size < len(relevant):
+            size = len(relevant)
+            for rule, uses in self._uses.items():
+                changes = [(a.predicate, True) for a in rule.adds] + [(a.predicate, False) for a in rule.deletes]
+                if relevant.intersection(changes):
+                    relevant.update((atom.predicate, sign) for atom, sign in uses)
+        return relevant
+
+    def _instances(self, pattern: Fact, most: int = _MOST_FACTS) -> list[Fact]:
+        """The well-typed facts that match."""
+        choices = []
+        for term, parameter in zip(pattern[1:], self._domain.predicates[pattern[0]], strict=True):
+            members = self._reachable.members(parameter.types)
+            choices.append(list(members) if term[0] == "?" else [term] * (term in members))
+        return [(pattern[0], *objects) for objects in islice(product(*choices), most)]
+
+    def _has_room(self, fact: Fact) -> bool:
+        """Whether one of the fact's groups is still empty, if it is in any."""
+        keys = [(census, census.invariant.key(fact[0], fact[1:])) for census in self._censuses]
+        taken = [key in census.groups for census, key in keys if key is not None]
+        return not taken or not all(taken)
+
+
+def _unlikelihood(fact: Fact, stated: frozenset[Fact], named: set[str], near: set[str]) -> tuple[object, ...]:
+    """The way back along a one-way link comes first, then facts about the goal's objects and their neighbours."""
+    terms = set(fact[1:])
+    return len(terms) < len(fact) - 1, mirror(fact) not in stated, len(terms - near), len(terms - named), fact
+
+
+def _changes(remedies: Iterable[_Remedy]) -> list[_Change]:
+    return [(remedy, fact) for remedy in remedies for fact in remedy.facts]
+
+
+def _apply(world: Reachability, changes: list[_Change], until: Formula | None) -> None:
+    world.lasting.difference_update(fact for remedy, fact in changes if remedy.retracts)
+    world.assume((fact for remedy, fact in changes if not remedy.retracts), until=until)

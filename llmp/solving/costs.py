@@ -1,0 +1,64 @@
+"""Put action costs in the one shape that every planner reads: whole numbers added to `(total-cost)`."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import lcm
+
+from llmp.pddl.model import Domain, Effect, Fluent, Metric, Number, Problem, Update
+from llmp.solving.features import Profile, updated_function
+
+TOTAL_COST = Fluent("total-cost")
+
+# Fast Downward adds costs in 32 bits, and wraps around silently.
+_LARGEST_COST = 10**7
+
+
+def plain_costs(domain: Domain, problem: Problem, profile: Profile) -> tuple[Domain, Problem, bool]:
+    """An equivalent task, and whether its best plans are still those of the original."""
+    if domain.durative_actions:
+        return domain, problem, True
+    expression = problem.metric.expression if problem.metric else None
+    kept = expression.function if profile.ranking == "costs" and isinstance(expression, Fluent) else None
+    charges = {
+        name: effect.change.value
+        for name, action in domain.actions.items()
+        for effect in action.effects
+        if isinstance(effect.change, Update) and effect.change.fluent.function == kept
+    }
+    tables = {charge.function for charge in charges.values() if isinstance(charge, Fluent)}
+    amounts = [charge for charge in charges.values() if isinstance(charge, int | Fraction)]
+    amounts += [value for fact, value in problem.values.items() if fact[0] in tables]
+    # A table of costs may also be read by a numeric condition, so there it has to stay as it is.
+    numeric = "numeric-fluents" in profile.features
+    scale: Number = 1 if numeric else lcm(*(amount.denominator for amount in amounts))
+    exact = numeric or max(amounts, default=0) * scale <= _LARGEST_COST
+    if not exact:
+        scale = Fraction(10_000) / max(amounts)
+
+    def scaled(amount: Number) -> Number:
+        return amount if numeric else round(amount * scale)
+
+    clash = "total-cost" in domain.functions and "total-cost" not in profile.counters and kept is not None
+    if clash:
+        charges, kept, exact = {}, None, False
+    actions = {}
+    for name, action in domain.actions.items():
+        effects = [effect for effect in action.effects if updated_function(effect) not in profile.counters]
+        if name in charges:
+            charge = charges[name]
+            amount = scaled(charge) if isinstance(charge, int | Fraction) else charge
+            effects.append(Effect(Update("increase", TOTAL_COST, amount)))
+        actions[name] = replace(action, effects=tuple(effects))
+    functions = {
+        name: parameters
+        for name, parameters in domain.functions.items()
+        if name not in profile.counters and (numeric or name in tables)
+    }
+    values = {fact: scaled(value) for fact, value in problem.values.items() if fact[0] in functions}
+    if kept:
+        functions["total-cost"], values["total-cost",] = (), 0
+    return (
+        replace(domain, actions=actions, functions=functions),
+        replace(problem, values=values, metric=Metric("minimize", TOTAL_COST) if kept else None),
+        exact and profile.ranking != "other",
+    )

@@ -1,0 +1,101 @@
+"""Fast Downward and SymK, which is built on it: translate once, then search."""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+from llmp.errors import UnavailableError
+from llmp.solving.protocol import Outcome
+from llmp.solving.searches import Job, Search, SearchError, package_folder
+from llmp.solving.workspace import Finished
+
+_UNSOLVABLE = (10, 11)
+_REFUSED = (31, 33, 34)
+_REASONS = {12: "its search ended without a plan or a proof", 20: "it ran out of memory", 22: "it ran out of memory"}
+
+# The translator frees almost nothing, so collecting garbage only costs time.
+_TRANSLATE = "import gc, runpy, sys; gc.disable(); sys.path.append(sys.argv.pop(1)); runpy._run_module_as_main({!r})"
+
+_LANDMARKS = "landmark_sum(lm_factory=lm_reasonable_orders_hps(lm_rhw()),pref=false)"
+_LAMA_FIRST = (
+    f"let(hlm,eval_modify_costs({_LANDMARKS},cost_type=one),let(hff,eval_modify_costs(ff(),cost_type=one),"
+    "lazy_greedy([hff,hlm],preferred=[hff,hlm],cost_type=one,reopen_closed=false)))"
+)
+_WEIGHTED = "let(hff,eval_modify_costs(ff(),cost_type=plusone),eager_wastar([hff],preferred=[hff],w=2))"
+# Mixes in states picked by type, which gets off the plateaus and dead ends that hold greedy search.
+_EXPLORING = (
+    "let(hff,eval_modify_costs(ff(),cost_type=one),eager(alt([single(hff),single(hff,pref_only=true),"
+    "type_based([hff,g()],random_seed=1)]),preferred=[hff],cost_type=one))"
+)
+# LM-cut refuses conditional effects and axioms, even those that the translator made.
+_OPTIMAL = ("astar(lmcut())", "astar(blind())")
+
+
+def fast_downward(job: Job) -> list[Search]:
+    if job.limits.quality == "optimal":
+        return fast_downward_optimal(job)
+    first = Search(partial(_search, job, "first", [_LAMA_FIRST]))
+    exploring = Search(partial(_search, job, "exploring", [_EXPLORING]), after=3, patience=5)
+    if job.limits.quality == "fast":
+        return [first, exploring]
+    optimal = Search(partial(_search, job, "optimal", _OPTIMAL), proves=True, patience=3)
+    better = Search(partial(_search, job, "better", [_WEIGHTED]), improves=True, after=0.3, patience=1)
+    return [first, optimal, better, exploring]
+
+
+def fast_downward_optimal(job: Job) -> list[Search]:
+    return [Search(partial(_search, job, "optimal", _OPTIMAL), proves=True)]
+
+
+def symk(job: Job) -> list[Search]:
+    return [Search(partial(_symbolic_search, job), proves=True, after=2 if job.limits.quality == "fast" else 0.5)]
+
+
+def _search(job: Job, name: str, configurations: Sequence[str], stop: Event) -> Outcome:
+    binaries = package_folder("up_fast_downward") / "downward/builds/release/bin"
+    finished = job.once("downward", lambda: _translate(job, "fast_downward.translate", binaries, "downward.sas"))
+    if finished.code == 0:
+        for configuration in configurations:
+            arguments = ("--search", configuration, "--internal-plan-file", f"{name}.plan")
+            finished = job.run(_program(binaries, "downward"), *arguments, stop=stop, stdin="downward.sas")
+            if finished.code not in _REFUSED:
+                break
+    return _outcome(job, finished, f"{name}.plan", optimal=configurations is _OPTIMAL)
+
+
+def _symbolic_search(job: Job, stop: Event) -> Outcome:
+    binaries = package_folder("up_symk") / "symk/builds/release/bin"
+    finished = job.once("symk", lambda: _translate_for_symk(job, binaries))
+    if finished.code == 0:
+        arguments = ("--search", "sym_bd()", "--internal-plan-file", "symk.plan")
+        finished = job.run(_program(binaries, "downward"), *arguments, stop=stop, stdin="output.sas")
+    return _outcome(job, finished, "symk.plan", optimal=True)
+
+
+def _translate_for_symk(job: Job, binaries: Path) -> Finished:
+    finished = _translate(job, "translate", binaries, "symk.sas")
+    return job.run(_program(binaries, "preprocess"), stdin="symk.sas") if finished.code == 0 else finished
+
+
+def _translate(job: Job, module: str, binaries: Path, output: str) -> Finished:
+    job.plain_task()
+    # Finding invariants can take longer than the whole search, and the task is correct without them.
+    options = ("--sas-file", output, "--invariant-generation-max-time", str(1 + int(job.limits.seconds / 6)))
+    script = _TRANSLATE.format(module)
+    return job.run(sys.executable, "-S", "-c", script, str(binaries), "domain.pddl", "problem.pddl", *options)
+
+
+def _program(binaries: Path, name: str) -> str:
+    return str(binaries / (name + ".exe" if sys.platform == "win32" else name))
+
+
+def _outcome(job: Job, finished: Finished, plan_file: str, *, optimal: bool) -> Outcome:
+    if finished.code == 0 and (job.workspace.folder / plan_file).exists():
+        return job.read_solution(plan_file, optimal=optimal)
+    if finished.code in _UNSOLVABLE:
+        return Outcome(status="unsolvable")
+    if finished.code in _REFUSED:
+        raise UnavailableError(f"it refused the problem ({finished.last_words})")
+    raise SearchError(_REASONS.get(finished.code) or f"it failed ({finished.last_words})")

@@ -1,0 +1,75 @@
+"""The side of `engines` that imports unified-planning. It runs only in a worker process."""
+
+import contextlib
+import os
+import subprocess
+import sys
+from typing import Any
+
+from unified_planning.engines.factory import DEFAULT_ENGINES
+from unified_planning.environment import get_environment
+
+from llmp.errors import InputError, UnavailableError
+from llmp.pddl.model import Domain, Metric, Problem
+from llmp.solving.interop import plan_from_unified_planning, to_unified_planning
+from llmp.solving.protocol import Outcome
+
+
+def list_engines() -> tuple[list[str], dict[str, str]]:
+    """The installed planners, and the package of each one that unified-planning knows of."""
+    factory = get_environment().factory
+    installed = [name for name in factory.engines if "[" not in name and factory.engine(name).is_oneshot_planner()]
+    modules = {name: module.split(".")[0] for name, (module, _) in DEFAULT_ENGINES.items()}
+    known = {name: module for name, module in modules.items() if name not in factory.engines}
+    return installed, {name: module.replace("_", "-") for name, module in known.items()}
+
+
+def solve(name: str, domain: Domain, problem: Problem, seconds: float, memory_mb: int) -> Outcome:
+    _confine(memory_mb)
+    try:
+        task = to_unified_planning(domain, problem)
+    except InputError as error:
+        raise UnavailableError(str(error)) from None
+    task.environment.credits_stream = None
+    with task.environment.factory.OneshotPlanner(name=name) as engine:
+        if not engine.supports(task.kind):
+            missing = sorted(task.kind.features - engine.supported_kind().features)
+            raise UnavailableError(f"it does not support {', '.join(missing).lower() or 'this problem'}")
+        _rank_by_length(engine, task, domain, problem.metric)
+        result = engine.solve(task, timeout=seconds)
+    status = result.status.name
+    if result.plan is not None:
+        steps = plan_from_unified_planning(result.plan)
+        return Outcome(status="solved", steps=steps, optimal=status == "SOLVED_OPTIMALLY")
+    # ENHSP's wrapper reports a proof whenever there is no plan, even after a parse error.
+    if status == "UNSOLVABLE_PROVEN" and not type(engine).__module__.startswith("up_enhsp"):
+        return Outcome(status="unsolvable")
+    if status == "UNSUPPORTED_PROBLEM":
+        raise UnavailableError("it refused the problem")
+    return Outcome(status="gave_up", message=f"it ended with {status.lower()}, which llmp does not take as a proof")
+
+
+def _rank_by_length(engine: Any, task: Any, domain: Domain, metric: Metric | None) -> None:
+    """Engines say "optimal" only when there is a metric, so state the one that PDDL implies."""
+    from unified_planning.model.metrics import MinimizeSequentialPlanLength
+
+    if metric is None and not domain.durative_actions and engine.supported_kind().has_plan_length():
+        task.add_quality_metric(MinimizeSequentialPlanLength())
+
+
+def _confine(memory_mb: int) -> None:
+    """Limit the engine's memory, and keep its planner in this process group, which llmp ends."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    # The data limit, unlike that on address space, lets Java start.
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_DATA, (memory_mb << 20, memory_mb << 20))
+    os.environ["JAVA_TOOL_OPTIONS"] = f"{os.environ.get('JAVA_TOOL_OPTIONS', '')} -Xmx{memory_mb // 2}m"
+
+    class InThisGroup(subprocess.Popen[bytes]):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **{**options, "start_new_session": False, "process_group": None})
+
+    subprocess.Popen = InThisGroup  # type: ignore[misc, assignment]

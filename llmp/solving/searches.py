@@ -1,0 +1,113 @@
+"""The unit that llmp races: one way of looking for a plan, and the task that all of them share."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
+from math import inf
+from pathlib import Path
+from typing import Any, TypeVar
+
+from llmp.errors import UnavailableError
+from llmp.pddl.model import Domain, Problem
+from llmp.pddl.plans import read_plan
+from llmp.pddl.writer import write_domain, write_problem
+from llmp.solving.features import Profile
+from llmp.solving.normalise import PlainTask, normalise
+from llmp.solving.protocol import Backend, Limits, Outcome
+from llmp.solving.workspace import Finished, Workspace
+
+T = TypeVar("T")
+
+
+class SearchError(Exception):
+    """A search ended without an answer. The message says why."""
+
+
+@dataclass
+class Job:
+    """One call of `solve`. Its searches share the folder and whatever they prepare in it."""
+
+    domain: Domain
+    problem: Problem
+    profile: Profile
+    limits: Limits
+    workspace: Workspace
+    started: float = field(default_factory=time.monotonic)
+    _prepared: dict[str, Any] = field(default_factory=dict)
+    _locks: dict[str, threading.Lock] = field(default_factory=dict)
+
+    @property
+    def seconds_left(self) -> float:
+        return self.started + self.limits.seconds - time.monotonic()
+
+    def once(self, key: str, prepare: Callable[[], T]) -> T:
+        """The first search to ask does the work, and the others wait for its result or its error."""
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._prepared:
+                try:
+                    self._prepared[key] = prepare()
+                except Exception as error:
+                    self._prepared[key] = error
+        if isinstance(self._prepared[key], Exception):
+            raise self._prepared[key]
+        result: T = self._prepared[key]
+        return result
+
+    def plain_task(self) -> PlainTask:
+        """The normalised task, which is then in the folder as domain.pddl and problem.pddl."""
+
+        def write() -> PlainTask:
+            folder = self.workspace.folder
+            task = normalise(self.domain, self.problem, self.profile)
+            (folder / "domain.pddl").write_text(write_domain(task.domain), encoding="utf-8")
+            (folder / "problem.pddl").write_text(write_problem(task.problem), encoding="utf-8")
+            return task
+
+        return self.once("pddl", write)
+
+    def run(self, *command: str, stop: threading.Event | None = None, stdin: str = "", cap: bool = True) -> Finished:
+        """Without `stop`, the process runs on until the whole solve ends. `cap` limits its address space."""
+        return self.workspace.run(command, stop, self.limits.memory_mb if cap else None, stdin)
+
+    def read_solution(self, file: str, *, optimal: bool) -> Outcome:
+        """The plan that a planner wrote for the plain task."""
+        task = self.plain_task()
+        steps, issues = read_plan((self.workspace.folder / file).read_text(encoding="utf-8"))
+        for issue in issues:
+            if issue.severity == "error":
+                raise SearchError(f"its plan cannot be read: {issue.message}")
+        return Outcome(status="solved", steps=task.restore(steps), optimal=optimal and task.same_ranking)
+
+
+@dataclass(frozen=True)
+class Search:
+    """`run` is given an event that is set when it should stop.
+
+    A search starts `after` seconds into the race, or as soon as nothing else runs. Once it has run for `patience`
+    seconds, it gives its core to a search that waits for one. Once there is a plan, only searches that may prove or
+    improve it go on; one that `improves` does not start before.
+    """
+
+    run: Callable[[threading.Event], Outcome]
+    proves: bool = False
+    improves: bool = False
+    after: float = 0
+    patience: float = inf
+    backend: str = ""
+
+
+def as_search(backend: Backend, job: Job) -> Search:
+    def run(stop: threading.Event) -> Outcome:
+        return backend.solve(job.domain, job.problem, replace(job.limits, seconds=job.seconds_left, stop=stop))
+
+    return Search(run, proves=True)
+
+
+def package_folder(name: str) -> Path:
+    """Where a package lies. It is not imported, because the planners' packages import unified-planning."""
+    spec = find_spec(name)
+    if spec is None or not spec.submodule_search_locations:
+        raise UnavailableError(f"the package {name} is not installed")
+    return Path(next(iter(spec.submodule_search_locations)))

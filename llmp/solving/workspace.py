@@ -1,0 +1,128 @@
+"""A private folder, and the planner processes that run in it. Neither outlives the solve."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from llmp.errors import UnavailableError
+from llmp.solving import guard
+
+# How long past the solve's own limit the last-resort limits lie.
+_GRACE_SECONDS = 5
+
+
+class StoppedError(Exception):
+    """The search's answer is no longer wanted."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    """`output` is the end of what the process printed."""
+
+    code: int
+    output: str
+
+    @property
+    def last_words(self) -> str:
+        lines = [line.strip() for line in self.output.splitlines() if line.strip()]
+        return f"exit code {self.code}" + (": " + " / ".join(lines[-3:])[-300:] if lines else "")
+
+
+class Workspace:
+    """Safe to use from several threads. The folder is made when first needed."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = int(seconds) + _GRACE_SECONDS
+        self._lock = threading.RLock()
+        self._closed = False
+        self._folder: tempfile.TemporaryDirectory[str] | None = None
+        self._guard: subprocess.Popen[bytes] | None = None
+        self._running: dict[subprocess.Popen[bytes], threading.Event | None] = {}
+
+    @property
+    def folder(self) -> Path:
+        with self._lock:
+            if self._closed:
+                raise StoppedError
+            if self._folder is None:
+                self._folder = tempfile.TemporaryDirectory(prefix="llmp-", ignore_cleanup_errors=True)
+                command = [sys.executable, "-I", "-S", guard.__file__, self._folder.name, str(self._seconds)]
+                self._guard = _detach(command, subprocess.DEVNULL, stdin=subprocess.PIPE, bufsize=0)
+            return Path(self._folder.name)
+
+    def run(self, command: Sequence[str], stop: threading.Event | None, memory_mb: int | None, stdin: str) -> Finished:
+        """Run a command in the folder until it ends. `stdin` names a file there, or is empty."""
+        folder = self.folder
+        if sys.platform != "win32":
+            # The shell sets the limits, because `preexec_fn` is unsafe beside threads.
+            limits = f"ulimit -c 0; ulimit -t {self._seconds * (os.cpu_count() or 1)}"
+            limits += f"; ulimit -v {memory_mb * 1024}" if memory_mb else ""
+            command = ["/bin/sh", "-c", f'{{ {limits}; }} 2>/dev/null; exec "$@"', "sh", *command]
+        with tempfile.TemporaryFile(dir=folder) as log, (folder / stdin if stdin else Path(os.devnull)).open() as given:
+            with self._lock:
+                if self._closed or (stop and stop.is_set()):
+                    raise StoppedError
+                process = _detach(command, log, stdin=given, cwd=folder, env=_environment(folder))
+                self._running[process] = stop
+                self._tell_guard(f"+{process.pid}")
+            process.wait()
+            with self._lock:
+                if sys.platform != "win32":
+                    guard.end_group(process.pid)  # whatever it left behind
+                del self._running[process]
+                self._tell_guard(f"-{process.pid}")
+                if self._closed or (stop and stop.is_set()):
+                    raise StoppedError
+            log.seek(max(0, log.seek(0, os.SEEK_END) - 4000))
+            return Finished(process.returncode, log.read().decode(errors="replace"))
+
+    def cancel(self, stop: threading.Event) -> None:
+        """Set the event, and end the processes that were started under it."""
+        with self._lock:
+            stop.set()
+            for process, owner in self._running.items():
+                if owner is stop:
+                    guard.end_group(process.pid)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            running = list(self._running)
+            for process in running:
+                guard.end_group(process.pid)
+        for process in running:
+            process.wait()
+        if self._folder:
+            self._folder.cleanup()
+        if self._guard:
+            with self._lock, self._guard:
+                self._guard.kill()
+
+    def _tell_guard(self, line: str) -> None:
+        if self._guard and self._guard.stdin:
+            with contextlib.suppress(OSError, ValueError):
+                self._guard.stdin.write(line.encode() + b"\n")
+
+
+def _detach(command: Sequence[str], output: int | IO[bytes], **options: Any) -> "subprocess.Popen[bytes]":
+    """Start a process in a group of its own, which the terminal's Ctrl-C does not reach."""
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    try:
+        return subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True, **options)
+    except OSError as error:
+        raise UnavailableError(f"cannot start {command[0]}: {error.strerror}") from None
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """Workers import what this process can, keep their temporary files in the folder, and break ties alike."""
+    paths = [str(Path(path).absolute()) for path in sys.path] + [str(Path(__file__).parents[2])]
+    temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
+    return {**os.environ, **temporary, "PYTHONPATH": os.pathsep.join(paths), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
