@@ -1,5 +1,6 @@
 """Exceptions, which mean that no answer was possible, and faults, which are part of an answer."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,3 +28,7 @@ class Issue:
     line: int | None = None
     column: int | None = None
     step: int | None = None
+
+
+def has_errors(issues: Iterable[Issue]) -> bool:
+    return any(issue.severity == "error" for issue in issues)

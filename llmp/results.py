@@ -1,6 +1,6 @@
 """What every command returns. The field names are those of `--json`."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
 from llmp.errors import Issue
@@ -65,7 +65,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
-        data = asdict(self)
+        data = asdict(Result(**{each.name: getattr(self, each.name) for each in fields(Result)}))
         for step in data["steps"]:
             step["args"] = list(step["args"])
             if step["start"] is None:

@@ -1,0 +1,5 @@
+import sys
+
+from llmp.cli.main import main
+
+sys.exit(main())

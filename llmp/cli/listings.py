@@ -1,0 +1,57 @@
+"""`domains` and `backends`."""
+
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from llmp.cli import terminal
+from llmp.domain.forms import list_forms
+from llmp.domain.library import locate, named_domains, open_domain
+from llmp.domain.statements import write_readback
+from llmp.errors import InputError, has_errors
+from llmp.results import Status
+from llmp.solving.catalogue import describe_backends
+
+
+def domains(options: Namespace) -> Status:
+    entries = [_domain_entry(path) for path in ([options.domain] if options.domain else named_domains().values())]
+    if options.json:
+        terminal.print_json({"status": "done", "domains": entries})
+    elif options.domain:
+        entry = entries[0]
+        lines = [f"{entry['name']}: {entry['summary']}", "", "Statements:", *(f"  {each}" for each in entry["forms"])]
+        terminal.show("\n".join([*lines, "", "Example:", *(f"  {line}" for line in entry["example"].split("\n"))]))
+    else:
+        width = max(len(entry["name"]) for entry in entries)
+        terminal.show("\n".join(f"{entry['name']:<{width}}  {entry['summary']}" for entry in entries))
+        terminal.note("\n'llmp domains NAME' shows the statements that a domain takes.")
+    return "done"
+
+
+def backends(options: Namespace) -> Status:
+    described = describe_backends()
+    if options.json:
+        terminal.print_json({"status": "done", "backends": [asdict(each) for each in described]})
+        return "done"
+    for each in described:
+        terminal.show(f"{each.name}: {'installed' if each.installed else f'not installed; {each.install}'}")
+        terminal.show(f"  {each.summary}\n  Supports: {', '.join(['typed STRIPS', *each.supports])}")
+    terminal.show("Any other installed unified-planning engine can be named with --backend.")
+    return "done"
+
+
+def _domain_entry(domain: str | Path) -> dict[str, Any]:
+    folder, issues = open_domain(domain)
+    if folder is None or has_errors(issues):
+        raise InputError(f"The PDDL of {domain} has faults. 'llmp check {domain}' lists them.")
+    return {
+        "name": folder.name,
+        "summary": folder.summary,
+        "path": str(locate(domain)),
+        "actions": {
+            name: [each.name[1:] for each in action.parameters] for name, action in folder.pddl.actions.items()
+        },
+        "forms": list_forms(folder.forms).split("\n"),
+        "example": write_readback(folder.examples[0]) if folder.examples else "",
+    }

@@ -1,0 +1,87 @@
+"""Run one command, and turn whatever happens into one message and the contract's exit code."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from llmp.cli.arguments import build_parser
+from llmp.cli.terminal import note, print_json
+from llmp.errors import InputError, Issue, UnavailableError
+from llmp.results import Result, Status
+
+EXIT_CODES: Mapping[Status, int] = {
+    "solved": 0,
+    "valid": 0,
+    "done": 0,
+    "error": 2,
+    "invalid": 3,
+    "out_of_scope": 3,
+    "unsolvable": 4,
+    "gave_up": 5,
+    "needs_input": 6,
+    "unavailable": 7,
+    "failed": 8,
+}
+_BUG = 1
+
+
+class _Terminated(KeyboardInterrupt):
+    """Unwinds like Ctrl-C, so that planners and the model are stopped on the way out."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    as_json = "--json" in arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    previous = signal.signal(signal.SIGTERM, _terminate)
+    try:
+        return _run(arguments)
+    except InputError as error:
+        return _fail("error", "bad-input", str(error), as_json)
+    except UnavailableError as error:
+        return _fail("unavailable", "unavailable", str(error), as_json)
+    except KeyboardInterrupt as interrupt:
+        _fail("error", "interrupted", "Interrupted.", as_json)
+        return 128 + (signal.SIGTERM if isinstance(interrupt, _Terminated) else signal.SIGINT)
+    except BrokenPipeError:
+        # The reader has what it wanted, as with `| head`. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        if os.environ.get("LLMP_DEBUG"):
+            raise
+        _fail("error", "bug", f"This is a bug in llmp: {error!r}. Set LLMP_DEBUG=1 to see where.", as_json)
+        return _BUG
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _run(arguments: list[str]) -> int:
+    parser = build_parser()
+    options = parser.parse_args(arguments)
+    if "handler" not in options:
+        if options.json:
+            parser.error("a command is needed")
+        parser.print_help(sys.stderr)
+        return EXIT_CODES["error"]
+    module, function = options.handler.split(":")
+    status: Status = getattr(import_module(f"llmp.cli.{module}"), function)(options)
+    sys.stdout.flush()
+    return EXIT_CODES[status]
+
+
+def _fail(status: Status, code: str, message: str, as_json: bool) -> int:
+    if as_json:
+        print_json(Result(status=status, issues=[Issue(code=code, message=message)]).to_dict())
+    note(f"llmp: {message}")
+    return EXIT_CODES[status]
+
+
+def _terminate(number: int, frame: object) -> NoReturn:
+    raise _Terminated

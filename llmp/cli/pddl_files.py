@@ -1,0 +1,50 @@
+"""`solve`, `check` and `validate`."""
+
+from argparse import Namespace
+
+from llmp.cli import terminal
+from llmp.cli.display import counted, describe_issues, describe_outcome, describe_quality, describe_size
+from llmp.pddl.writer import write_plan
+from llmp.pipeline import pddl_files
+from llmp.pipeline.solution import SolveOptions
+from llmp.results import Result, Status
+
+
+def solve(options: Namespace) -> Status:
+    """Prints a plan file, which `validate` and other tools read."""
+    result = pddl_files.solve(options.domain, options.problem, solve_options(options))
+    if options.json or result.status != "solved":
+        return _report(options, result, "\n".join(describe_outcome(result)) or _tally(result))
+    for line in describe_issues(result.issues):
+        terminal.note(line)
+    terminal.show(f"{write_plan(result.plan)}; {describe_quality(result)}")
+    return result.status
+
+
+def check(options: Namespace) -> Status:
+    result = pddl_files.check(options.domain, options.problem)
+    return _report(options, result, _tally(result))
+
+
+def validate(options: Namespace) -> Status:
+    result = pddl_files.validate(options.domain, options.problem, options.plan)
+    verdict = f"The plan is valid: {describe_size(result)}." if result.ok else "The plan is not valid."
+    return _report(options, result, verdict if result.scene else _tally(result))
+
+
+def solve_options(options: Namespace) -> SolveOptions:
+    return SolveOptions(backend=options.backend, timeout=options.timeout, quality=options.quality)
+
+
+def _report(options: Namespace, result: Result, conclusion: str) -> Status:
+    if options.json:
+        terminal.print_json(result.to_dict())
+    else:
+        terminal.show("\n".join([*describe_issues(result.issues), conclusion]))
+    return result.status
+
+
+def _tally(result: Result) -> str:
+    errors = sum(issue.severity == "error" for issue in result.issues)
+    warnings = len(result.issues) - errors
+    return f"{counted(errors, 'error')}, {counted(warnings, 'warning')}." if result.issues else "No faults found."

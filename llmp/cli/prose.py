@@ -1,0 +1,66 @@
+"""`plan` and `translate`."""
+
+import os
+import re
+import sys
+from argparse import Namespace
+
+from llmp.cli import terminal
+from llmp.cli.display import describe_issues, describe_outcome, describe_reading
+from llmp.cli.pddl_files import solve_options
+from llmp.files import MAX_FILE_BYTES, decode, read_text
+from llmp.pipeline import prose
+from llmp.results import Result, Status
+
+_FILE_NAME = re.compile(r"\S*[/\\]\S*|[^\n]{1,200}\.(?:txt|md|pddl|text|csv|json)", re.IGNORECASE)
+
+
+def plan(options: Namespace) -> Status:
+    issues_shown = 0
+
+    def show_steps(result: Result) -> None:
+        nonlocal issues_shown
+        issues_shown = len(result.issues)
+        if not options.json:
+            lines = [*describe_reading(result), *describe_outcome(result), *describe_issues(result.issues)]
+            terminal.show("\n".join(lines).rstrip())
+
+    result = prose.plan(
+        task_text(options.task), read_options(options), solve_options(options), not options.no_explain, show_steps
+    )
+    if options.json:
+        terminal.print_json(result.to_dict())
+    elif later_issues := result.issues[issues_shown:]:
+        terminal.show("\n".join(["", *describe_issues(later_issues)]))
+    elif "explain" in result.usage:
+        terminal.show(f"\n{result.explanation}")
+    return result.status
+
+
+def translate(options: Namespace) -> Status:
+    result = prose.translate(task_text(options.task), read_options(options))
+    if options.json:
+        terminal.print_json(result.to_dict())
+        return result.status
+    terminal.note("\n".join([*describe_reading(result), *describe_issues(result.issues)]).rstrip())
+    if result.problem_pddl:
+        terminal.show(result.problem_pddl.rstrip())
+    return result.status
+
+
+def task_text(task: str) -> str:
+    """What looks like a file's name is read as one, so that a mistyped path is not planned as prose."""
+    if task == "-":
+        return decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input")
+    return read_text(task) if os.path.exists(task) or _FILE_NAME.fullmatch(task) else task  # noqa: PTH110
+
+
+def read_options(options: Namespace) -> prose.ReadOptions:
+    may_ask = terminal.is_interactive() and not options.json
+    return prose.ReadOptions(
+        domain=options.domain,
+        model=options.model,
+        base_url=options.base_url,
+        progress=terminal.note,
+        ask=terminal.ask if may_ask else None,
+    )

@@ -1,0 +1,32 @@
+"""Write to the terminal. Results go to stdout, everything else to stderr, and users' words stay text."""
+
+import json
+import re
+import sys
+from typing import Any
+
+# Escape sequences and direction overrides could redraw or disguise what llmp printed.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def show(text: str = "") -> None:
+    print(_CONTROL.sub("?", text), flush=True)
+
+
+def note(text: str) -> None:
+    print(_CONTROL.sub("?", text), file=sys.stderr, flush=True)
+
+
+def print_json(data: Any) -> None:
+    is_unicode = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
+    print(json.dumps(data, ensure_ascii=not is_unicode), flush=True)
+
+
+def is_interactive() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def ask(question: str) -> str:
+    """An empty answer at the end of input."""
+    print(_CONTROL.sub("?", question), end="\n> ", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip()

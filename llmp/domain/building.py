@@ -1,0 +1,176 @@
+"""From statements, through the rules, to a PDDL problem."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from llmp.domain.facts import given_facts, rule_facts, standing
+from llmp.domain.folder import DomainFolder
+from llmp.domain.forms import Statement
+from llmp.domain.objects import Objects
+from llmp.domain.rules import Constant, Derived, run_rules
+from llmp.domain.scene import Scene
+from llmp.domain.values import Term
+from llmp.errors import InputError
+from llmp.pddl.model import And, Atom, Fact, Fluent, Formula, Metric, Not, Number, Parameter, Problem
+
+MAX_OBJECTS = 100_000
+_MAX_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Question:
+    """An objection to the statements. `names` are the objects that it is about, as the user spells them."""
+
+    text: str
+    names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Draft:
+    """There is a scene exactly when there are no questions."""
+
+    scene: Scene | None
+    questions: tuple[Question, ...] = ()
+    assumptions: tuple[str, ...] = ()
+
+
+def build(folder: DomainFolder, statements: Sequence[Statement]) -> Draft:
+    claims = standing(statements)
+    objects = Objects(folder, claims)
+    if objects.conflicts:
+        return Draft(None, tuple(Question(text, (name,)) for text, name in objects.conflicts))
+    derived = run_rules(folder.rules, folder.rules_file, rule_facts(folder, claims, objects))
+    if derived is None:
+        return Draft(None, (Question("These facts cannot all be true in this domain. Which one is wrong?"),))
+    output = _Output(folder, objects, derived)
+    questions = output.messages("question")
+    assumptions = tuple(message.text for message in output.messages("assumption"))
+    if not questions and not derived["goal"] and not derived["goal_not"]:
+        questions = [Question("What is the goal? The task does not say what should be true in the end.")]
+    if questions:
+        return Draft(None, tuple(questions), assumptions)
+    return Draft(Scene(folder, output.problem(), objects.labels), (), assumptions)
+
+
+def objections(folder: DomainFolder, problem: Problem) -> list[str]:
+    """What the `#program check.` part of the rules makes of a problem that was written as PDDL."""
+    if not re.search(r"#program\s+check\b", folder.rules):
+        return []
+    objects = Objects(folder, ())
+    objects.labels = {name: name for name in problem.objects}
+    objects.types = {name: types[0] for name, types in problem.objects.items()}
+    derived = run_rules(folder.rules, folder.rules_file, given_facts(folder, problem, objects), ("base", "check"))
+    if derived is None:
+        return ["The domain's rules reject these facts."]
+    return [question.text for question in _Output(folder, objects, derived).messages("question")]
+
+
+class _Output:
+    """Turns what the rules derived into objects, messages and a problem."""
+
+    def __init__(self, folder: DomainFolder, objects: Objects, derived: Derived) -> None:
+        self._folder, self._objects, self._derived = folder, objects, derived
+        self._made: dict[Term, str] = {}
+        if len(derived["object"]) + len(objects.types) > MAX_OBJECTS:
+            raise InputError(f"The task has more than the limit of {MAX_OBJECTS:,} objects.")
+        self._labels = {term: (str(template), terms) for term, template, *terms in derived["label"]}
+        for term, type_name in derived["object"]:
+            settled = self._declared(str(type_name), {**folder.pddl.types, **folder.kinds}, "type")
+            if name := self._known(term):
+                objects.types[name] = settled
+            else:
+                self._made[term] = objects.add(self._words(term), settled)
+
+    def messages(self, predicate: str) -> list[Question]:
+        """Messages that differ only in their first name are joined into one, where the template says `{all}`."""
+        grouped: dict[tuple[Term, ...], list[Term]] = {}
+        for template, *terms in self._derived[predicate]:
+            joined = 1 if "{all}" in str(template) else 0
+            grouped.setdefault((template, *terms[joined:]), []).extend(terms[:joined])
+        messages = []
+        for (template, *terms), listed in grouped.items():
+            names = [self._words(term) for term in listed]
+            more = f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
+            text = self._fill(str(template), terms, ", ".join(names[:_MAX_LISTED]) + more)
+            messages.append(Question(text, (*names, *(self._words(term) for term in terms if self._known(term)))))
+        return messages
+
+    def problem(self) -> Problem:
+        pddl, derived = self._folder.pddl, self._derived
+        goals: list[Formula] = [self._atom(term) for (term,) in derived["goal"]]
+        goals += [Not(self._atom(term)) for (term,) in derived["goal_not"]]
+        values: dict[Fact, Number] = {}
+        for term, number in derived["value"]:
+            if not isinstance(number, int):
+                raise self._fault(f"value({self._words(term)}, ...) is given something other than a number")
+            values[self._fact(term, pddl.functions, "function")] = number
+        has_cost = "total-cost" in pddl.functions
+        return Problem(
+            name="task",
+            domain_name=pddl.name,
+            objects={
+                name: (pddl_type,)
+                for name, type_name in self._objects.types.items()
+                if (pddl_type := self._pddl_type(type_name)) and name not in pddl.constants
+            },
+            facts=frozenset(self._fact(term, pddl.predicates, "predicate") for (term,) in derived["init"]),
+            values={("total-cost",): 0, **values} if has_cost else values,
+            goal=And(tuple(goals)),
+            metric=Metric("minimize", Fluent("total-cost")) if has_cost else None,
+        )
+
+    def _pddl_type(self, type_name: str) -> str:
+        """The nearest PDDL type at or above a kind, or "" for one that the PDDL never sees."""
+        ancestors = self._folder.ancestors(type_name) & self._folder.pddl.types.keys()
+        return max(ancestors, key=lambda each: len(self._folder.ancestors(each)), default="")
+
+    def _atom(self, term: Term) -> Atom:
+        predicate, *names = self._fact(term, self._folder.pddl.predicates, "predicate")
+        return Atom(predicate, tuple(names))
+
+    def _fact(self, term: Term, declared: Mapping[str, Sequence[Parameter]], kind: str) -> Fact:
+        head, *terms = term if isinstance(term, tuple) else (term,)
+        name = self._declared(str(head), declared, kind)
+        if len(terms) != len(declared[name]):
+            raise self._fault(f'"{name}" takes {len(declared[name])} arguments, but the rules give it {len(terms)}')
+        names = []
+        for each, parameter in zip(terms, declared[name], strict=True):
+            if not (known := self._known(each)):
+                raise self._fault(f'"{self._words(each)}" in "{name}" is no object; declare it with object(X, type)')
+            types = self._folder.pddl.constants.get(known) or (self._objects.types[known],)
+            if not any(self._folder.ancestors(type_name) & set(parameter.types) for type_name in types):
+                raise self._fault(f'"{name}" needs a {parameter.types[0]}, but "{self._words(each)}" is a {types[0]}')
+            names.append(known)
+        return (name, *names)
+
+    def _declared(self, name: str, declared: Mapping[str, object], kind: str) -> str:
+        if name in declared:
+            return name
+        for each in declared:
+            if each.replace("-", "_") == name:
+                return each
+        raise self._fault(f'the domain has no {kind} "{name}"')
+
+    def _known(self, term: Term) -> str | None:
+        """The PDDL name of an object that is stated, made by the rules, or a constant of the domain."""
+        if isinstance(term, str) and not isinstance(term, Constant) and term in self._objects.types:
+            return term
+        if term in self._made:
+            return self._made[term]
+        names = (term, term.replace("_", "-")) if isinstance(term, str) else ()
+        return next((name for name in names if name in self._folder.pddl.constants), None)
+
+    def _words(self, term: Term) -> str:
+        if name := self._known(term):
+            return self._objects.labels.get(name, name)
+        if term in self._labels:
+            return self._fill(*self._labels[term])
+        return " ".join(map(self._words, term)) if isinstance(term, tuple) else str(term)
+
+    def _fill(self, template: str, terms: Sequence[Term], listed: str = "") -> str:
+        words = map(self._words, terms)
+        return re.sub(r"\{(all)?\}", lambda slot: listed if slot[1] else next(words, "?"), template)
+
+    def _fault(self, message: str) -> InputError:
+        return InputError(f"{self._folder.rules_file}: {message}")

@@ -1,0 +1,53 @@
+"""Find a domain by its name or its path."""
+
+import difflib
+import os
+from pathlib import Path
+
+from llmp.domain.folder import DomainFolder, bare_folder, load_folder, pddl_file_of
+from llmp.errors import InputError, Issue, has_errors
+from llmp.files import read_text
+from llmp.pddl.reader import read_domain
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel holds the shipped domains inside the package; a checkout holds them beside it.
+SHIPPED = _PACKAGE / "domains" if (_PACKAGE / "domains").is_dir() else _PACKAGE.parent / "domains"
+
+
+def named_domains() -> dict[str, Path]:
+    """The shipped folders, and those under the folders of LLMP_DOMAINS, which win a clash."""
+    roots = [Path(root).expanduser() for root in os.environ.get("LLMP_DOMAINS", "").split(os.pathsep) if root]
+    return {
+        manifest.parent.name: manifest.parent
+        for root in [SHIPPED, *reversed(roots)]
+        for manifest in sorted(root.glob("*/domain.toml"))
+    }
+
+
+def locate(domain: str | Path) -> Path:
+    """A domain folder or a PDDL file. A known name wins over a folder of that name that holds no domain."""
+    path = Path(domain).expanduser()
+    if os.path.isfile(path) or any(os.path.isfile(path / name) for name in ("domain.toml", "domain.pddl")):  # noqa: PTH113
+        return path.parent if path.name == "domain.toml" else path
+    known = {name.casefold(): folder for name, folder in named_domains().items()}
+    if str(domain).casefold() in known:
+        return known[str(domain).casefold()]
+    if os.path.isdir(path):  # noqa: PTH112
+        raise InputError(f"{domain}: this folder holds no domain.pddl or domain.toml")
+    if path.suffix or len(path.parts) > 1:
+        raise InputError(f"{domain}: no such file or folder")
+    near = difflib.get_close_matches(str(domain).casefold(), known, n=1)
+    hint = f'Did you mean "{near[0]}"? ' if near else ""
+    raise InputError(f'There is no domain "{domain}". {hint}Give a path, or one of: {", ".join(known)}.')
+
+
+def open_domain(domain: str | Path) -> tuple[DomainFolder | None, list[Issue]]:
+    """The domain and the faults of its PDDL. With errors among them, the domain is good only for finding more."""
+    path = locate(domain)
+    pddl_file = pddl_file_of(path) if path.is_dir() else path
+    pddl, issues = read_domain(read_text(pddl_file), str(pddl_file))
+    if pddl is None:
+        return None, issues
+    if not path.is_dir() or has_errors(issues):
+        return bare_folder(pddl), issues
+    return load_folder(path, pddl), issues

@@ -1,0 +1,47 @@
+"""A problem together with the words to speak of it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from llmp.domain.folder import DomainFolder
+from llmp.pddl.model import Fact, Parameter, PlanStep, Problem
+from llmp.results import Step
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`labels` maps PDDL names to the user's spelling. A name without one speaks for itself."""
+
+    folder: DomainFolder
+    problem: Problem
+    labels: Mapping[str, str] = field(default_factory=dict)
+
+    def label(self, name: str) -> str:
+        return self.labels.get(name, name)
+
+    def say_fact(self, fact: Fact) -> str:
+        pddl = self.folder.pddl
+        parameters = pddl.predicates.get(fact[0]) or pddl.functions.get(fact[0], ())
+        wording = self.folder.fact_wording.get(fact[0])
+        return self._fill(wording, parameters, fact[1:]) if wording else f"({' '.join(map(self.label, fact))})"
+
+    def say_step(self, step: PlanStep) -> Step:
+        pddl = self.folder.pddl
+        action = pddl.actions.get(step.action) or pddl.durative_actions[step.action]
+        args = tuple(map(self.label, step.args))
+        wording = self.folder.action_wording.get(step.action)
+        text = self._fill(wording, action.parameters, step.args) if wording else f"({' '.join([step.action, *args])})"
+        if step.start is None:
+            return Step(action=step.action, args=args, text=text)
+        start, end = plain_number(float(step.start)), plain_number(float(step.start + (step.duration or 0)))
+        return Step(action=step.action, args=args, text=text, start=start, end=end)
+
+    def _fill(self, wording: str, parameters: Sequence[Parameter], names: Sequence[str]) -> str:
+        labels = {each.name[1:]: self.label(name) for each, name in zip(parameters, names, strict=False)}
+        return re.sub(r"\{([\w-]+)\}", lambda slot: labels.get(slot[1].lower(), slot[0]), wording)
+
+
+def plain_number(value: float) -> float:
+    """Whole numbers print without a decimal point."""
+    return int(value) if value == int(value) else value

@@ -1,0 +1,1 @@
+"""Join the stages: read, check, solve, validate, explain."""

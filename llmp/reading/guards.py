@@ -1,0 +1,59 @@
+"""Notice what a reading left out of the text, and what it added."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from llmp.domain.forms import UNNAMED, Statement
+from llmp.domain.statements import Passage
+from llmp.domain.words import fold, is_function_word, mentioned, name_key, name_words, words_of
+from llmp.reading.grammar import name_vocabulary
+
+
+def names_in(passages: Iterable[Passage]) -> list[str]:
+    return list(dict.fromkeys(name for passage in passages for each in passage.statements for name in each.names()))
+
+
+def left_out(passage: Passage, known: Collection[str]) -> list[str]:
+    """Known names, numbers and codes that the sentence has and its statements lack."""
+    used = {word for statement in passage.statements for word in name_words(str(statement))}
+    used |= {part for word in used for part in re.split("[-/]", word)}
+    missing = [name for name in mentioned(passage.sentence, known) if not _is_used(name, used)]
+    covered = used | {word for name in missing for word in name_words(name)}
+    has_proper_names = any(name.istitle() and not re.search(r"\d", name) for name in known)
+    for position, word in enumerate(words_of(passage.sentence)):
+        is_proper = has_proper_names and position > 0 and word[0].isupper() and word != "I"
+        is_marked = any(map(str.isdigit, word)) or (is_proper and not is_function_word(word))
+        if is_marked and not set(re.split("[-/]", name_words(word)[0])) <= covered:
+            missing.append(word)
+    return list(dict.fromkeys(missing))
+
+
+def untraceable(statements: Sequence[Statement], text: str) -> list[str]:
+    """Names and values with a word that is nowhere in the text."""
+    vocabulary = {fold(word) for word in name_vocabulary(text)} | set(name_words(text))
+    vocabulary |= {word.removesuffix(ending) for word in vocabulary for ending in ("s", "es")}
+    squeezed = name_key(text)
+    return list(
+        dict.fromkeys(
+            words
+            for statement in statements
+            for slot, words in statement.filled()
+            if words != UNNAMED
+            and name_key(words) not in squeezed
+            # A number may tell apart things that the text only counts, as in "towel 2".
+            and not all(
+                word in vocabulary or _numbers_a_name(word, words, slot.value_kind) for word in name_words(words)
+            )
+        )
+    )
+
+
+def _numbers_a_name(word: str, name: str, value_kind: str | None) -> bool:
+    return not value_kind and word.isdigit() and word != name
+
+
+def _is_used(name: str, used: set[str]) -> bool:
+    """A short form counts, as "red" does for "red block", but "Block 3" does not count for "Block 4"."""
+    words = name_words(name)
+    indices = [word for word in words if any(map(str.isdigit, word)) or len(word) == 1]
+    return set(indices) <= used if indices else bool(set(words) & used)

@@ -1,0 +1,52 @@
+"""Choose the domain that a task belongs to."""
+
+import re
+from collections.abc import Sequence
+
+from llmp.domain.building import build
+from llmp.domain.folder import DomainFolder
+from llmp.errors import UnavailableError
+from llmp.llm.protocol import Message, Model, Request
+from llmp.prompts import prompt
+from llmp.reading.grammar import choice_grammar
+from llmp.reading.reader import as_statements
+
+_NONE = "other"
+_HEAD, _TAIL = 320, 160
+_OFF_TOPIC = ("What is the tallest mountain in Chile?", "Draft a thank-you note to my neighbour for the plums.")
+
+
+def pick_domain(text: str, folders: Sequence[DomainFolder], model: Model) -> DomainFolder | None:
+    """None if no domain fits. Statements show their own domain, with no model."""
+    objections = {}
+    for position, folder in enumerate(folders):
+        if passages := as_statements(text, folder):
+            objections[position] = len(build(folder, [s for each in passages for s in each.statements]).questions)
+    if objections:
+        return folders[min(objections, key=objections.__getitem__)]
+
+    by_name = {folder.name.casefold(): folder for folder in folders}
+    listed = "\n".join(f"{name}: {folder.summary}" for name, folder in by_name.items())
+    shown = [(" ".join(each.sentence for each in f.examples[0][:2]), n) for n, f in by_name.items() if f.examples]
+    shown.insert(len(shown) // 2, (_OFF_TOPIC[0], _NONE))
+    shown.append((_OFF_TOPIC[1], _NONE))
+    messages = [Message("system", prompt("picking", domains=listed, none=_NONE))]
+    for example, name in shown:
+        messages += [Message("user", example), Message("assistant", name)]
+    # A task says what it is about at its start, and what it wants at its end.
+    excerpt = text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]} … {text[-_TAIL:]}"
+    reply = model.complete(
+        Request(
+            messages=(*messages, Message("user", excerpt)),
+            # Room for a reasoning model to think; under the grammar the reply is one word.
+            max_tokens=20 if model.takes_grammar else 2000,
+            grammar=choice_grammar([*by_name, _NONE]),
+            fixed_messages=len(messages),
+        )
+    )
+    answer = reply.text.casefold()
+    named = [name for name in [*by_name, _NONE] if re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", answer)]
+    if reply.cut_off or len(named) != 1:
+        cause = "was cut off" if reply.cut_off else "named no single domain"
+        raise UnavailableError(f"The model's reply {cause}. Name the domain with --domain, or try another model.")
+    return by_name.get(named[0])

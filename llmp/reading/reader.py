@@ -1,0 +1,123 @@
+"""From a task's text to a checked problem, or to the questions that stand in the way."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from llmp.domain.building import Draft, Question, build
+from llmp.domain.folder import DomainFolder
+from llmp.domain.statements import Passage, parse_readback
+from llmp.errors import Issue
+from llmp.llm.protocol import Model
+from llmp.reading.aliases import unify_names
+from llmp.reading.guards import left_out, names_in
+from llmp.reading.sentences import split_sentences
+
+_REPAIR_ROUNDS = 2
+_MAX_ANSWERS = 8
+
+Ask = Callable[[str], str]
+"""Puts a question to the user. An empty answer gives up."""
+
+
+class Route(Protocol):
+    """A way for a model to read. `doubts` are questions for the user about sentences that could not be read."""
+
+    passages: list[Passage]
+    doubts: list[str]
+
+    def read(self, sentences: Sequence[str]) -> None: ...
+
+    def repair(self, questions: Sequence[Question], faults: Callable[[list[Passage]], int]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Reading:
+    passages: list[Passage]
+    draft: Draft
+    warnings: list[Issue] = field(default_factory=list)
+    used_model: bool = False
+
+
+def as_statements(text: str, folder: DomainFolder) -> list[Passage] | None:
+    """The text's passages if it is all statements, so that no model is needed."""
+    passages, strays = parse_readback(text, folder.forms, stop_at_stray=True)
+    return passages if not strays and any(passage.statements for passage in passages) else None
+
+
+def read_task(
+    text: str, folder: DomainFolder, model: Model, progress: Callable[[str], None], ask: Ask | None = None
+) -> Reading:
+    if passages := as_statements(text, folder):
+        reading = Reading(passages, _build(folder, passages))
+        route = None
+    else:
+        route = _route(folder, model, progress)
+        route.read(split_sentences(text))
+        reading = _repaired(route, folder)
+    answers: list[Passage] = []
+    base = reading
+    while ask and reading.draft.questions and len(answers) < _MAX_ANSWERS:
+        if not (answer := ask(reading.draft.questions[0].text).strip()):
+            break
+        if (stated := as_statements(answer, folder)) is None:
+            route = route or _route(folder, model, progress)
+            stated = _read_answer(route, reading.draft.questions[0].text, answer)
+        statements = [replace(each, is_correction=True) for passage in stated for each in passage.statements]
+        answers.append(Passage(answer, statements))
+        doubts = route.doubts if route and base.used_model else []
+        if reading.draft.questions[0].text in doubts:
+            doubts.remove(reading.draft.questions[0].text)
+        reading = replace(_assess([*base.passages, *answers], doubts, folder), used_model=route is not None)
+    return reading
+
+
+def _route(folder: DomainFolder, model: Model, progress: Callable[[str], None]) -> Route:
+    if model.takes_grammar:
+        from llmp.reading.stepwise import StepwiseReader
+
+        return StepwiseReader(folder, model, progress)
+    from llmp.reading.whole import WholeReader
+
+    return WholeReader(folder, model, progress)
+
+
+def _read_answer(route: Route, question: str, answer: str) -> list[Passage]:
+    """An answer such as "in the hall" means something only beside its question."""
+    doubts = list(route.doubts)
+    route.read([f"{question} Answer: {answer}"])
+    route.doubts = doubts
+    return route.passages[-1:]
+
+
+def _repaired(route: Route, folder: DomainFolder) -> Reading:
+    def faults(passages: list[Passage]) -> int:
+        questions = _assess(passages, [], folder).draft.questions
+        return sum(max(len(question.names), 1) for question in questions)
+
+    for _ in range(_REPAIR_ROUNDS):
+        before = route.passages
+        if not (questions := _assess(before, [], folder).draft.questions):
+            break
+        route.repair(questions, faults)
+        if route.passages is before:
+            break
+    return _assess(route.passages, route.doubts, folder)
+
+
+def _assess(passages: list[Passage], doubts: list[str], folder: DomainFolder) -> Reading:
+    known = names_in(passages)
+    warnings = [
+        Issue(severity="warning", code="unused-words", message=f'Not used: {", ".join(missing)}, in "{each.sentence}"')
+        for each in passages
+        if (missing := left_out(each, known))
+    ]
+    passages, guesses = unify_names(passages, folder)
+    draft = _build(folder, passages)
+    questions = (*map(Question, doubts), *draft.questions)
+    draft = Draft(None if questions else draft.scene, questions, (*guesses, *draft.assumptions))
+    return Reading(passages, draft, warnings, used_model=True)
+
+
+def _build(folder: DomainFolder, passages: Sequence[Passage]) -> Draft:
+    return build(folder, [statement for passage in passages for statement in passage.statements])

@@ -1,0 +1,159 @@
+"""Read a task one sentence at a time, under a grammar. This is the route for small models."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from llmp.domain.building import Question
+from llmp.domain.folder import DomainFolder
+from llmp.domain.forms import Statement, list_forms
+from llmp.domain.statements import Passage, parse_statement
+from llmp.domain.words import mentioned, name_key, words_of
+from llmp.llm.protocol import Message, Model, Request
+from llmp.prompts import prompt
+from llmp.reading.grammar import NOTHING, reply_grammar
+from llmp.reading.guards import left_out, names_in
+from llmp.reading.sentences import split_clauses
+from llmp.reading.shapes import Shape, learn_shape
+
+_NEW_TASK = "New task. "
+# The conversation is cut back to half of this, so that the engine can reuse its work between cuts.
+_MAX_HISTORY_CHARACTERS = 7000
+_MAX_SENTENCE_CHARACTERS = 2000
+_TAKES_BACK = re.compile(
+    r"\b(?:actually|sorry|instead|rather|correction|no wait|wait,|scratch that|make (?:that|it)|i mean[t]?|oops"
+    r"|changed?|has since|on second thoughts?)\b|其实|不对|改成|改为|更正|说错",
+    re.IGNORECASE,
+)
+
+
+class StepwiseReader:
+    """One conversation for each task, so that a sentence is read in the light of those before it."""
+
+    def __init__(self, folder: DomainFolder, model: Model, progress: Callable[[str], None]) -> None:
+        self.passages: list[Passage] = []
+        self.doubts: list[str] = []
+        self._folder, self._model, self._progress = folder, model, progress
+        self._prefix = _prefix(folder)
+        self._history: list[Message] = []
+        self._shapes: list[Shape] = []
+        self._known: dict[str, str] = {}
+
+    def read(self, sentences: Sequence[str]) -> None:
+        for number, sentence in enumerate(sentences, 1):
+            statements = self._by_shape(sentence)
+            if statements is None:
+                self._progress(f"Reading sentence {number} of {len(sentences)}")
+                statements = self._by_model(sentence)
+            self.passages.append(Passage(sentence, statements))
+            self._known |= {name_key(name): name for statement in statements for name in statement.names()}
+
+    def repair(self, questions: Sequence[Question], faults: Callable[[list[Passage]], int]) -> None:
+        """Read again the sentences that the questions point to, and keep a new reading only if it has fewer faults."""
+        known = list(self._known.values())
+        for index, passage in self._suspects(questions):
+            self._progress("Reading a doubtful sentence again")
+            about = [each.text for each in questions if not each.names or mentioned(passage.sentence, each.names)]
+            note = f"{' '.join(about[:2])} Read again: " if about else "Read again: "
+            statements = self._ask(note + passage.sentence, passage.sentence) or []
+            again = Passage(passage.sentence, statements)
+            trial = [*self.passages[:index], again, *self.passages[index + 1 :]]
+            if _is_faithful(again, passage, known) and faults(trial) < faults(self.passages):
+                self.passages = trial
+                return
+
+    def _suspects(self, questions: Sequence[Question]) -> list[tuple[int, Passage]]:
+        names = {name for question in questions for name in question.names}
+        scores = [
+            (len({*mentioned(passage.sentence, names), *names.intersection(names_in([passage]))}), index)
+            for index, passage in enumerate(self.passages)
+        ]
+        ranked = sorted((-score, index) for score, index in scores if score)
+        indices = [index for _, index in ranked] or [i for i, each in enumerate(self.passages) if not each.statements]
+        return [(index, self.passages[index]) for index in indices[:2]]
+
+    def _by_shape(self, sentence: str) -> list[Statement] | None:
+        readings = (shape.read(sentence, self._known) for shape in reversed(self._shapes))
+        return next((statements for statements in readings if statements is not None), None)
+
+    def _by_model(self, sentence: str) -> list[Statement]:
+        statements = self._ask(sentence, sentence)
+        if statements is None:
+            statements = self._by_clauses(sentence)
+        known = [*self._known.values(), *names_in([Passage(sentence, statements)])]
+        if missing := left_out(Passage(sentence, statements), known):
+            added = self._ask(f"What does that sentence say about {', '.join(missing[:12])}?", sentence) or []
+            statements += [each for each in added if each not in statements and mentioned(str(each), missing)]
+        # The same words can mean something else under a new heading, or once the goal has begun.
+        had_goal = any(each.form.is_goal for passage in self.passages for each in passage.statements)
+        if not statements or (not had_goal and any(each.form.is_goal for each in statements)):
+            self._shapes.clear()
+        if not missing and (shape := learn_shape(sentence, statements)):
+            self._shapes.append(shape)
+        return statements
+
+    def _by_clauses(self, sentence: str) -> list[Statement]:
+        clauses = split_clauses(sentence)
+        readings = [self._ask(clause, clause) for clause in clauses] if len(clauses) > 1 else [None]
+        if None in readings:
+            self.doubts.append(f'Could you say this in shorter sentences? "{sentence[:200]}"')
+        return [statement for reading in readings for statement in reading or []]
+
+    def _ask(self, message: str, sentence: str) -> list[Statement] | None:
+        """None if the reply ran past its limit, since a cut reply is never a whole reading."""
+        if len(sentence) > _MAX_SENTENCE_CHARACTERS:
+            return None
+        self._trim_history()
+        question = Message("user", message if self._history else _NEW_TASK + message)
+        context = " ".join([*list(self._known.values())[-200:], *(each.sentence for each in self.passages[-12:])])
+        reply = self._model.complete(
+            Request(
+                messages=(*self._prefix, *self._history, question),
+                max_tokens=60 + 5 * len(words_of(sentence)) + len(sentence) // 4,
+                grammar=reply_grammar(self._folder.forms, sentence, context, bool(_TAKES_BACK.search(sentence))),
+                fixed_messages=len(self._prefix),
+            )
+        )
+        if reply.cut_off:
+            return None
+        lines = [line for line in dict.fromkeys(reply.text.strip().split("\n")) if line != NOTHING]
+        statements = [parse_statement(line, self._folder.forms) for line in lines]
+        if None in statements:
+            return None
+        self._history += [question, Message("assistant", reply.text)]
+        return [statement for statement in statements if statement]
+
+    def _trim_history(self) -> None:
+        if _size(self._history) > _MAX_HISTORY_CHARACTERS:
+            while _size(self._history) > _MAX_HISTORY_CHARACTERS // 2:
+                del self._history[:2]
+            if self._history:
+                self._history[0] = Message("user", _NEW_TASK + self._history[0].text)
+
+
+def _size(messages: Sequence[Message]) -> int:
+    return sum(len(message.text.encode()) + 20 for message in messages)
+
+
+def _is_faithful(again: Passage, before: Passage, known: list[str]) -> bool:
+    """A second reading may not clear an objection by dropping a name or a goal, or by inventing one."""
+
+    def goal_names(passage: Passage) -> set[str]:
+        return {name_key(name) for each in passage.statements if each.form.is_goal for name in each.names()}
+
+    new_names = set(names_in([again])) - set(names_in([before]))
+    return (
+        set(left_out(again, known)) <= set(left_out(before, known))
+        and len(goal_names(again)) >= len(goal_names(before))
+        and len(mentioned(again.sentence, new_names)) == len(new_names)
+    )
+
+
+def _prefix(folder: DomainFolder) -> tuple[Message, ...]:
+    messages = [
+        Message("system", prompt("stepwise", summary=folder.summary, forms=list_forms(folder.forms), nothing=NOTHING))
+    ]
+    for example in folder.examples:
+        for position, passage in enumerate(example):
+            messages.append(Message("user", ("" if position else _NEW_TASK) + passage.sentence))
+            messages.append(Message("assistant", "\n".join(map(str, passage.statements)) or NOTHING))
+    return tuple(messages)
