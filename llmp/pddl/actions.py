@@ -37,6 +37,7 @@ class ActionReader(FormulaReader):
 
     def _fields(self, section: Group, keys: tuple[str, ...]) -> dict[str, Node]:
         """The value after each keyword. One that is left out is `()`."""
+        self.reported.clear()
         values: dict[str, list[Node]] = {}
         current: list[Node] | None = None
         for item in section.items[2:]:
@@ -190,7 +191,7 @@ def _when(condition: m.Formula, effect: m.Effect) -> m.Effect:
 
 def _for_all(parameters: tuple[m.Parameter, ...], effect: m.Effect, outer: Scope) -> m.Effect:
     """An effect lists its variables in one flat row, so one that hides an outer variable gets a new name."""
-    fresh = {p.name: f"{p.name}__{len(outer)}" for p in parameters if p.name in outer}
+    fresh = {p.name: f"{p.name}__{len(effect.parameters)}" for p in parameters if p.name in outer}
     if fresh:
         parameters = tuple(m.Parameter(fresh.get(p.name, p.name), p.types) for p in parameters)
         effect = rename(effect, fresh)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from llmp.pddl.limits import MAX_OBJECTS, TOO_MANY_OBJECTS
 from llmp.pddl.model import Domain, Parameter
-from llmp.pddl.syntax import MAX_OBJECTS
 from llmp.pddl.tokens import Faults, Group, Node, Word, show, suggestion
 
 Types = tuple[str, ...]
@@ -141,7 +141,7 @@ class Declarations:
                 self.objects[name] = types
                 self.mark(node, "object", name)
                 if len(self.objects) > MAX_OBJECTS:
-                    raise self.faults.past_limit(f"more objects than the limit of {MAX_OBJECTS:,}", node)
+                    raise self.faults.past_limit(TOO_MANY_OBJECTS, node)
                 continue
             place = self.places.get(("object", name))
             where = f"on line {place[0]}" if place else "as a constant of the domain"

@@ -32,7 +32,7 @@ def build_domain(name: Word, groups: list[Group], faults: Faults) -> m.Domain:
         durative = reader.durative_action(_action_name(section, names), section)
         durative_actions.setdefault(durative.name, durative)
     return m.Domain(
-        name=names.name(name, "a domain") or "",
+        name=(name.text and names.name(name, "a domain")) or "",
         requirements=requirements,
         types=names.types,
         constants=names.objects,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
@@ -56,6 +57,22 @@ class Situation:
                 self._unfile(self._derived.pop(predicate))
         self._unfile(changes.deleted)
         self._file(changes.added)
+
+    @contextmanager
+    def supposing(self, changes: Changes) -> Iterator[None]:
+        """Commit the changes, and take them back afterwards."""
+        assert isinstance(self.values, dict)
+        gone = frozenset(fact for fact in changes.deleted if fact in self.facts)
+        new = frozenset(fact for fact in changes.added if fact not in self.facts)
+        unset = [key for key in changes.values if key not in self.values]
+        undoing = Changes(gone, new, {key: self.values.get(key, 0) for key in changes.values})
+        self.commit(changes)
+        try:
+            yield
+        finally:
+            self.commit(undoing)
+            for key in unset:
+                del self.values[key]
 
     def test(self, formula: m.Formula, binding: Binding, wanted: bool = True) -> bool:
         """Whether the formula has the wanted truth value. A comparison with an undefined side has neither."""
@@ -120,7 +137,7 @@ class Situation:
             return -operands[0]
         if expression.operator == "/" and 0 in operands[1:]:
             raise UndefinedError(f"{write_expression(expression)} divides by zero")
-        return simplest(reduce(_CALCULATE[expression.operator], operands))  # type: ignore[arg-type]
+        return simplest(reduce(_CALCULATE[expression.operator], operands))
 
     def firing(self, effects: Iterable[m.Effect], binding: Binding) -> Iterator[tuple[m.Effect, Binding]]:
         for effect in effects:

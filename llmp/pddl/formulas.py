@@ -21,6 +21,8 @@ _TRAJECTORY = ("always", "sometime", "within", "at-most-once", "sometime-after",
 
 
 class FormulaReader:
+    objects_section = ":constants"
+
     def __init__(self, names: Declarations) -> None:
         self.names = names
         self.faults = names.faults
@@ -28,6 +30,8 @@ class FormulaReader:
         """`?duration` or `total-time`, where one of them may be used."""
         self.section: str | None = None
         """The section under which the places of atoms are kept, if any."""
+        self.reported: set[tuple[str, Types]] = set()
+        """The terms found undeclared, or not of some type, in this action or problem. Once is enough for each."""
 
     def has_parts(self, group: Group, count: int, shape: str) -> bool:
         if len(group.items) != count + 1:
@@ -127,12 +131,10 @@ class FormulaReader:
         if node.head not in ("+", "-", "*", "/"):
             return self.fluent(node, scope)
         operands = [self.expression(item, scope) for item in node.items[1:]]
-        if (node.head in "/" or len(operands) < 2 or (node.head == "-" and len(operands) > 2)) and not (
-            node.head == "-" and len(operands) == 1
-        ):
+        count = len(operands)
+        if count != 2 and not (count == 1 and node.head == "-") and not (count > 2 and node.head in "+*"):
             self.has_parts(node, 2, f"({node.head} NUMBER NUMBER)")
-            if len(operands) != 2:
-                return None
+            return None
         whole = tuple(operand for operand in operands if operand is not None)
         return (
             m.Arithmetic(cast(Literal["+", "-", "*", "/"], node.head), whole) if len(whole) == len(operands) else None
@@ -178,7 +180,10 @@ class FormulaReader:
         if any(word.text == "-" for word in words):
             self.faults.error(group, "syntax", f"{show(group)} gives a type, which belongs only in a declaration")
             return None
-        given = [self._types_of(word, scope) for word in words]
+        if parameters is not None and len(parameters) == len(words):
+            given = [self._types_of(word, scope, p.types) for word, p in zip(words, parameters, strict=True)]
+        else:
+            given = [self._types_of(word, scope) for word in words]
         if parameters is None or (kind, head.text) in self.names.faulty:
             return None
         if len(words) != len(parameters):
@@ -207,18 +212,21 @@ class FormulaReader:
             return
         self.faults.undeclared(head, kind, (), advice)
 
-    def _types_of(self, word: Word, scope: Scope) -> Types:
+    def _types_of(self, word: Word, scope: Scope, wanted: Types = ()) -> Types:
         """The term's types, or none if it is undeclared."""
         name = word.text
         if types := scope.get(name) or self.names.objects.get(name):
             return types
         if name[0] == "?":
-            # The same variable may be missing from several actions, and each is a fault of its own.
+            if (name, ()) in self.reported:
+                return ()
+            self.reported.add((name, ()))
             advice = suggestion(name, scope) or (f"; those in scope are {' '.join(scope)}" if scope else "")
             self.faults.error(word, "undeclared-variable", f"the variable {show(word)} is not declared{advice}")
         elif not self.names.excused("object", name):
             known = [f"?{name}"] if f"?{name}" in scope else self.names.objects
-            self.faults.undeclared(word, "object", known)
+            typed = f" as '{name[:60]} - {wanted[0]}'" if len(wanted) == 1 and wanted != ("object",) else ""
+            self.faults.undeclared(word, "object", known, f"list it under {self.objects_section}{typed}")
         return ()
 
     def _suits(self, word: Word, given: Types, parameter: m.Parameter) -> bool:
@@ -237,7 +245,8 @@ class FormulaReader:
                 self.faults.error(group, "swapped-arguments", f"{message}; did you mean {show(mended)}?")
                 return
         for position, ((word, given), parameter) in enumerate(zip(terms, parameters, strict=True), 1):
-            if not self._suits(word, given, parameter):
+            if not self._suits(word, given, parameter) and (word.text, parameter.types) not in self.reported:
+                self.reported.add((word.text, parameter.types))
                 wanted = f"argument {position} of '{group.head}' must have type {either(parameter.types)}"
                 self.faults.error(
                     word, "type", f"in {show(group)}, {show(word)} has type {either(given)}, but {wanted}"

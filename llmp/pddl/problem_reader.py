@@ -5,6 +5,7 @@ from typing import Literal, cast
 from llmp.pddl import model as m
 from llmp.pddl.declarations import Declarations
 from llmp.pddl.formulas import FormulaReader
+from llmp.pddl.limits import MAX_FACTS, TOO_MANY_FACTS
 from llmp.pddl.logic import conjuncts
 from llmp.pddl.sections import sort_sections
 from llmp.pddl.tokens import Faults, Group, Node, Word, show, to_number
@@ -26,13 +27,15 @@ def build_problem(name: Word, groups: list[Group], domain: m.Domain | None, faul
         names.mark(section, "init")
         for node in section.items[1:]:
             reader.initial(node)
+    if len(reader.facts) + len(reader.values) + len(reader.timed) > MAX_FACTS:
+        raise faults.past_limit(TOO_MANY_FACTS)
     reader.check_denials()
     goals = [reader.goal(section) for section in sections[":goal"]]
     metrics = [reader.metric(section) for section in sections[":metric"]]
     domain_names = [reader.domain_name(section, domain) for section in sections[":domain"]]
     constants = domain.constants if domain else {}
     return m.Problem(
-        name=names.name(name, "a problem") or "",
+        name=(name.text and names.name(name, "a problem")) or "",
         domain_name=domain_names[0] if domain_names else domain.name if domain else "",
         objects={name: types for name, types in names.objects.items() if name not in constants},
         facts=frozenset(reader.facts),
@@ -45,6 +48,8 @@ def build_problem(name: Word, groups: list[Group], domain: m.Domain | None, faul
 
 
 class _ProblemReader(FormulaReader):
+    objects_section = ":objects"
+
     def __init__(self, names: Declarations) -> None:
         super().__init__(names)
         self.facts: set[m.Fact] = set()
@@ -99,7 +104,7 @@ class _ProblemReader(FormulaReader):
         if atom and atom.predicate in self.names.derived:
             self.faults.error(node, "derived", f"'{atom.predicate}' is derived, so :init may not set it")
             return None, holds
-        return atom and (atom.predicate, *atom.terms), holds
+        return (atom.predicate, *atom.terms) if atom else None, holds
 
     def _value(self, group: Group) -> None:
         if not self.has_parts(group, 2, "(= (FUNCTION ...) NUMBER)"):

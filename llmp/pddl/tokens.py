@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from fractions import Fraction
+from sys import intern
 from typing import Literal
 
 from llmp.errors import InputError, Issue
@@ -12,6 +13,7 @@ from llmp.files import MAX_FILE_BYTES
 from llmp.pddl.model import Number
 
 MAX_ISSUES = 500
+_MAX_KEPT = 100_000
 _MAX_SUGGESTIONS = 50
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,400}(?:\.[0-9]{0,400})?|\.[0-9]{1,400})(?:e[-+]?[0-9]{1,3})?")
@@ -84,6 +86,10 @@ class Faults:
             self._first_uses[key] = (word, near or (advice and f"; {advice}"))
         self.undeclared_names.setdefault(key, []).append(word.line)
 
+    def check_size(self, text: str) -> None:
+        if len(text) > MAX_FILE_BYTES:
+            raise self.past_limit(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+
     def past_limit(self, what: str, node: Node | None = None) -> InputError:
         place = ":".join(str(part) for part in (self.file, node and node.line) if part)
         return InputError(f"{place}: {what}" if self.file else f"line {place}: {what}" if place else what)
@@ -105,7 +111,13 @@ class Faults:
         return found
 
     def _add(self, severity: Literal["error", "warning"], node: Node, code: str, message: str) -> None:
+        if len(self._issues) >= _MAX_KEPT:
+            raise self.past_limit(f"more faults than the limit of {_MAX_KEPT:,}; the first is: {self._first()}")
         self._issues.append(self._issue(severity, node, code, message))
+
+    def _first(self) -> str:
+        first = min(self._issues, key=lambda issue: issue.line or 0)
+        return f"line {first.line}: {first.message}"
 
     def _issue(self, severity: Literal["error", "warning"], node: Node, code: str, message: str) -> Issue:
         return Issue(severity=severity, code=code, message=message, file=self.file, line=node.line, column=node.column)
@@ -118,10 +130,11 @@ def suggestion(name: str, known: Collection[str]) -> str:
     bare = re.sub(r"[-_?:]", "", name)
     # Names that differ only in their number, like b7 and b1, are different things and not slips.
     stem = name.rstrip("0123456789")
-    others = [other for other in known if other != name and abs(len(other) - len(name)) <= 8][:2000]
+    others = [other for other in known if other != name and len(other) <= 100][:2000]
     near = [other for other in others if re.sub(r"[-_?:]", "", other) == bare]
     others = [other for other in others if stem in (name, other) or other.rstrip("0123456789") != stem]
     near = near or get_close_matches(name[:100], others, n=1, cutoff=0.72)
+    near = near or [other for other in others if len(name) > 2 and sorted(other) == sorted(name[:101])]
     return f"; did you mean '{near[0]}'?" if near else ""
 
 
@@ -149,8 +162,7 @@ def simplest(number: Number) -> Number:
 
 def code_lines(text: str, faults: Faults) -> Iterator[tuple[int, str]]:
     """Each line's number and its text, without the comment, and with typographic marks made plain."""
-    if len(text) > MAX_FILE_BYTES:
-        raise faults.past_limit(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+    faults.check_size(text)
     warned = False
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     for number, line in enumerate(text.split("\n"), 1):
@@ -168,7 +180,7 @@ def code_lines(text: str, faults: Faults) -> Iterator[tuple[int, str]]:
 
 def tokenize(text: str, faults: Faults) -> list[Word]:
     return [
-        Word(match[0].lower(), number, match.start() + 1)
+        Word(intern(match[0].lower()), number, match.start() + 1)
         for number, code in code_lines(text, faults)
         for match in _TOKEN.finditer(code)
     ]

@@ -1,6 +1,7 @@
 """Replay a plan, and say where it first goes wrong."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from llmp.pddl.evaluation import UndefinedError
 from llmp.pddl.model import Domain, PlanStep, Problem
@@ -19,8 +20,10 @@ def validate(
     `back_to_back` then orders the events of one instant: ends, then timed literals, then starts.
     """
     replay = Replay(World(domain, problem), steps, file)
-    if domain.durative_actions or problem.timed_literals:
-        raise NotImplementedError("timed plans")
+    if problem.timed_literals or _is_timed(domain, steps):
+        from llmp.pddl.timed import validate_timed
+
+        return validate_timed(replay, back_to_back)
     for number, step in enumerate(steps, 1):
         if issues := replay.malformed(number):
             return rejected(issues)
@@ -34,3 +37,13 @@ def validate(
         except UndefinedError as error:
             return rejected([replay.issue(number, "undefined-value", str(error))])
     return replay.conclude()
+
+
+def _is_timed(domain: Domain, steps: Sequence[PlanStep]) -> bool:
+    """Instantaneous steps whose times rise are a plain sequence. Other times have a meaning of their own."""
+    if any(step.action in domain.durative_actions for step in steps):
+        return True
+    starts = [step.start for step in steps if step.start is not None]
+    if len(starts) < len(steps):
+        return False
+    return bool(domain.durative_actions) or any(earlier >= later for earlier, later in pairwise(starts))

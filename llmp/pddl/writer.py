@@ -84,14 +84,19 @@ def write_signature(name: str, parameters: Sequence[m.Parameter]) -> str:
 
 
 def write_step(step: m.PlanStep) -> str:
-    """`(move a b)`, or for a timed step `2.5: (move a b) [3]`."""
-    start = "" if step.start is None else f"{write_number(step.start)}: "
-    duration = "" if step.duration is None else f" [{write_number(step.duration)}]"
+    """`(move a b)`, or for a timed step `2.5: (move a b) [3.0]`."""
+    start = "" if step.start is None else f"{_time(step.start)}: "
+    duration = "" if step.duration is None else f" [{_time(step.duration)}]"
     return f"{start}{_list(step.action, *step.args)}{duration}"
 
 
 def write_plan(steps: Iterable[m.PlanStep]) -> str:
     return "".join(f"{write_step(step)}\n" for step in steps)
+
+
+def _time(time: m.Number) -> str:
+    """Always with a point, so that it cannot be taken for a step's number."""
+    return write_number(time) + ".0" * (time.denominator == 1)
 
 
 def _list(*parts: str) -> str:
