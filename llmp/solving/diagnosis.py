@@ -9,10 +9,11 @@ from typing import TypeVar
 from llmp.errors import UnavailableError
 from llmp.pddl.analysis.causes import mirror
 from llmp.pddl.analysis.faults import proven_reasons
-from llmp.pddl.analysis.formulas import conjuncts, literals
+from llmp.pddl.analysis.formulas import literals
 from llmp.pddl.analysis.invariants import Census, take_census
 from llmp.pddl.analysis.reachability import changing_predicates
 from llmp.pddl.analysis.reasons import Reason
+from llmp.pddl.logic import conjuncts
 from llmp.pddl.model import And, Domain, Fact, Problem
 from llmp.solving.solver import solve
 

@@ -12,8 +12,13 @@ from llmp.solving.searches import Job, Search, SearchError, package_folder
 from llmp.solving.workspace import Finished
 
 _UNSOLVABLE = (10, 11)
+_INCOMPLETE = 12
 _REFUSED = (31, 33, 34)
-_REASONS = {12: "its search ended without a plan or a proof", 20: "it ran out of memory", 22: "it ran out of memory"}
+_REASONS = {
+    _INCOMPLETE: "its search ended without a plan or a proof",
+    20: "it ran out of memory",
+    22: "it ran out of memory",
+}
 
 # The translator frees almost nothing, so collecting garbage only costs time.
 _TRANSLATE = "import gc, runpy, sys; gc.disable(); sys.path.append(sys.argv.pop(1)); runpy._run_module_as_main({!r})"
@@ -31,16 +36,21 @@ _EXPLORING = (
 )
 # LM-cut refuses conditional effects and axioms, even those that the translator made.
 _OPTIMAL = ("astar(lmcut())", "astar(blind())")
+_SYMBOLIC = "sym_bd()"
+# SymK's preprocessor removes actions that lead only to dead ends, after which plain greedy search often suffices.
+_PRUNED = "let(hff,ff(transform=adapt_costs(one)),eager_greedy([hff],preferred=[hff],cost_type=one))"
+# Symbolic search never exits as "unsolvable". This is its report that every plan costs at least infinity.
+_INFINITE_LOWER_BOUND = "BOUND: 2147483647 < 2147483647 [0/"
 
 
 def fast_downward(job: Job) -> list[Search]:
     if job.limits.quality == "optimal":
         return fast_downward_optimal(job)
     first = Search(partial(_search, job, "first", [_LAMA_FIRST]))
-    exploring = Search(partial(_search, job, "exploring", [_EXPLORING]), after=3, patience=5)
+    exploring = Search(partial(_search, job, "exploring", [_EXPLORING]), after=3, patience=10)
     if job.limits.quality == "fast":
         return [first, exploring]
-    optimal = Search(partial(_search, job, "optimal", _OPTIMAL), proves=True, patience=3)
+    optimal = Search(partial(_search, job, "optimal", _OPTIMAL), proves=True, patience=2)
     better = Search(partial(_search, job, "better", [_WEIGHTED]), improves=True, after=0.3, patience=1)
     return [first, optimal, better, exploring]
 
@@ -50,7 +60,10 @@ def fast_downward_optimal(job: Job) -> list[Search]:
 
 
 def symk(job: Job) -> list[Search]:
-    return [Search(partial(_symbolic_search, job), proves=True, after=2 if job.limits.quality == "fast" else 0.5)]
+    after = 2 if job.limits.quality == "fast" else 0.5
+    symbolic = Search(partial(_symk_search, job, "symbolic", _SYMBOLIC), proves=True, after=after)
+    pruned = Search(partial(_symk_search, job, "pruned", _PRUNED), after=after, patience=10)
+    return [symbolic] if job.limits.quality == "optimal" else [pruned, symbolic]
 
 
 def _search(job: Job, name: str, configurations: Sequence[str], stop: Event) -> Outcome:
@@ -65,18 +78,21 @@ def _search(job: Job, name: str, configurations: Sequence[str], stop: Event) -> 
     return _outcome(job, finished, f"{name}.plan", optimal=configurations is _OPTIMAL)
 
 
-def _symbolic_search(job: Job, stop: Event) -> Outcome:
+def _symk_search(job: Job, name: str, configuration: str, stop: Event) -> Outcome:
     binaries = package_folder("up_symk") / "symk/builds/release/bin"
     finished = job.once("symk", lambda: _translate_for_symk(job, binaries))
     if finished.code == 0:
-        arguments = ("--search", "sym_bd()", "--internal-plan-file", "symk.plan")
+        arguments = ("--search", configuration, "--internal-plan-file", f"{name}.plan")
         finished = job.run(_program(binaries, "downward"), *arguments, stop=stop, stdin="output.sas")
-    return _outcome(job, finished, "symk.plan", optimal=True)
+    if finished.code == _INCOMPLETE and _INFINITE_LOWER_BOUND in finished.output:
+        return Outcome(status="unsolvable")
+    return _outcome(job, finished, f"{name}.plan", optimal=configuration == _SYMBOLIC)
 
 
 def _translate_for_symk(job: Job, binaries: Path) -> Finished:
     finished = _translate(job, "translate", binaries, "symk.sas")
-    return job.run(_program(binaries, "preprocess"), stdin="symk.sas") if finished.code == 0 else finished
+    limit = ("--h2_time_limit", str(1 + int(job.limits.seconds / 6)))
+    return job.run(_program(binaries, "preprocess"), *limit, stdin="symk.sas") if finished.code == 0 else finished
 
 
 def _translate(job: Job, module: str, binaries: Path, output: str) -> Finished:

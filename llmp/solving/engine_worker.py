@@ -70,6 +70,7 @@ def _confine(memory_mb: int) -> None:
 
     class InThisGroup(subprocess.Popen[bytes]):
         def __init__(self, *arguments: Any, **options: Any) -> None:
-            super().__init__(*arguments, **{**options, "start_new_session": False, "process_group": None})
+            options.update(start_new_session=False, process_group=None)
+            super().__init__(*arguments, **options)
 
     subprocess.Popen = InThisGroup  # type: ignore[misc, assignment]

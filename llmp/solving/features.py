@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from llmp.pddl.analysis.formulas import conditions_of, effects_of, fluents_in, subformulas
+from llmp.pddl.analysis.formulas import conditions_of, effects_of
+from llmp.pddl.logic import fluents, walk
 from llmp.pddl.model import (
     TRUE,
     And,
@@ -42,11 +43,11 @@ def profile_of(domain: Domain, problem: Problem) -> Profile:
     updates = [effect.change for effect in effects if isinstance(effect.change, Update)]
     features = set(_condition_features(domain, problem))
     changed = {update.fluent.function for update in updates}
-    read = {fluent.function for update in updates for fluent in fluents_in(update.value)}
+    read = {fluent.function for update in updates for fluent in fluents(update.value)}
     for condition in (*conditions_of(domain), problem.goal):
-        for part in subformulas(condition):
+        for part, _ in walk(condition):
             if isinstance(part, Comparison):
-                read.update(fluent.function for side in (part.left, part.right) for fluent in fluents_in(side))
+                read.update(fluent.function for fluent in fluents(part.left, part.right))
     counters = changed - read
     for update in updates:
         if update.fluent.terms or not _is_fixed_cost(update, changed):
@@ -69,7 +70,7 @@ def _condition_features(domain: Domain, problem: Problem) -> Iterator[Feature]:
     for condition in (*conditions_of(domain), problem.goal):
         if condition in durations:
             continue
-        for part in subformulas(condition):
+        for part, _ in walk(condition):
             match part:
                 case Atom("="):
                     yield "equality"

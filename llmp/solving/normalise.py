@@ -9,7 +9,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from llmp.pddl import model as m
-from llmp.pddl.analysis.formulas import conditions_of, effects_of, subformulas
+from llmp.pddl.analysis.formulas import conditions_of, effects_of
+from llmp.pddl.logic import walk
 from llmp.solving.costs import plain_costs
 from llmp.solving.features import Profile
 
@@ -63,7 +64,7 @@ def _types_form_a_tree(domain: m.Domain, problem: m.Problem) -> bool:
     owners: list[m.Action | m.DurativeAction | m.Axiom | m.Effect | m.Exists | m.Forall]
     owners = [*domain.actions.values(), *domain.durative_actions.values(), *domain.axioms, *effects_of(domain)]
     for condition in (*conditions_of(domain), problem.goal):
-        owners += [part for part in subformulas(condition) if isinstance(part, m.Exists | m.Forall)]
+        owners += [part for part, _ in walk(condition) if isinstance(part, m.Exists | m.Forall)]
     unions = [parameter.types for owner in owners for parameter in owner.parameters]
     unions += [*domain.constants.values(), *problem.objects.values()]
     parents = [set(parents) - {"object"} for parents in domain.types.values()]

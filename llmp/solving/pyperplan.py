@@ -9,8 +9,8 @@ from math import inf
 from threading import Event
 from typing import Any
 
-from llmp.pddl.analysis.formulas import conjuncts
-from llmp.pddl.analysis.reachability import Binding, Reachability, changing_predicates, ground
+from llmp.pddl.analysis.reachability import Reachability, changing_predicates, ground
+from llmp.pddl.logic import Binding, conjuncts
 from llmp.pddl.model import Atom, Domain, Fact, Formula, Not, PlanStep, Problem
 from llmp.solving.protocol import Outcome
 from llmp.solving.searches import Job, Search

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 
 from llmp.errors import UnavailableError
 from llmp.pddl.model import Number
@@ -39,6 +40,7 @@ class Race:
     def __init__(self, job: Job, searches: Sequence[Search], replay: Callable[[Outcome], Outcome]) -> None:
         self._job, self._replay = job, replay
         self._waiting = list(searches)
+        self._set_aside: list[Search] = []
         self._running: list[_Runner] = []
         self._threads: list[threading.Thread] = []
         self._results: queue.SimpleQueue[tuple[_Runner, Outcome | Exception]] = queue.SimpleQueue()
@@ -85,7 +87,8 @@ class Race:
                 tired = [runner for runner in self._running if now > runner.started + runner.search.patience]
                 if not tired:
                     return
-                self._cancel(min(tired, key=lambda runner: runner.started + runner.search.patience))
+                self._cancel(tired[0])
+                self._set_aside.append(replace(tired[0].search, patience=inf))
             self._waiting.remove(search)
             self._running.append(_Runner(search))
             self._threads.append(threading.Thread(target=self._work, args=(self._running[-1],), daemon=True))
@@ -139,7 +142,7 @@ class Race:
     def _first_plan_found(self) -> None:
         if self._job.limits.quality == "default":
             self._deadline = min(self._deadline, time.monotonic() + PROOF_SECONDS)
-        self._waiting = [search for search in self._waiting if search.proves or search.improves]
+        self._waiting = [search for search in self._waiting + self._set_aside if search.proves or search.improves]
         for runner in [runner for runner in self._running if not runner.search.proves]:
             self._cancel(runner)
 

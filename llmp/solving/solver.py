@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
+from math import inf
 from typing import get_args
 
 from llmp.errors import InputError, LlmpError, UnavailableError
@@ -68,7 +69,8 @@ def _default_heats(job: Job) -> Iterator[list[Search]]:
     yield from (entry.searches(job) for entry in usable if entry.recognises)
     general = [entry for entry in usable if not entry.recognises]
     first = [search for entry in general if entry.role == "first" for search in entry.searches(job)]
-    yield sorted(first, key=lambda search: search.after)
+    # A late search that never gives up its core goes last, or those behind it would never run.
+    yield sorted(first, key=lambda search: inf if search.after and search.patience == inf else search.after)
     yield from (entry.searches(job) for entry in general if entry.role == "fallback")
 
 

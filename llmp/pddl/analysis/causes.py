@@ -10,10 +10,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, product
 
-from llmp.pddl.analysis.formulas import conjuncts, literals, subformulas
+from llmp.pddl.analysis.formulas import literals
 from llmp.pddl.analysis.invariants import Census
 from llmp.pddl.analysis.reachability import OutOfTimeError, Reachability, ground
 from llmp.pddl.analysis.reasons import Reason
+from llmp.pddl.logic import conjuncts, walk
 from llmp.pddl.model import Atom, Domain, Fact, Formula, Problem
 
 _MOST_FACTS = 20_000
@@ -107,19 +108,23 @@ class Causes:
             return Reason(kind="blocked" if actions else "unreachable", goals=(goal,), facts=(fact,), actions=actions)
         if remedy.groups:
             itself = ground(goal, {}) if isinstance(goal, Atom) else None
-            patterns = [pattern for pattern in remedy.groups[fact] if pattern != itself]
-            return Reason(kind="missing", goals=(goal,), facts=tuple(patterns or [fact]))
+            group = [pattern for pattern in remedy.groups[fact] if pattern != itself] or [fact]
+            certain = self._is_needed(goal, group, remedy, others)
+            return Reason(kind="missing", goals=(goal,), facts=tuple(group), certain=certain)
         if remedy.wholly_absent:
             return self._missing(goal, [self._pattern(fact, ())])
-        # The most specific pattern of which some fact is needed, whatever else of this kind is assumed.
-        patterns = [fact, *(self._pattern(fact, (index,)) for index in range(1, len(fact)) if len(fact) > 2)]
-        with suppress(OutOfTimeError):
-            for pattern in patterns:
-                rest = [(remedy, each) for each in remedy.facts if not matches(pattern, each)]
-                stated = any(matches(pattern, each) for each in self._problem.facts)
-                if not stated and not self._helps(goal, others + rest):
-                    return self._missing(goal, [pattern])
+        for pattern in (fact, *(self._pattern(fact, (index,)) for index in range(1, len(fact)) if len(fact) > 2)):
+            stated = any(matches(pattern, each) for each in self._problem.facts)
+            if not stated and self._is_needed(goal, [pattern], remedy, others):
+                return self._missing(goal, [pattern])
         return self._missing(goal, [fact], certain=False)
+
+    def _is_needed(self, goal: Formula, patterns: list[Fact], remedy: _Remedy, others: list[_Change]) -> bool:
+        """Whether the goal stays out of reach without such a fact, whatever else of the remedy is assumed."""
+        rest = [(remedy, fact) for fact in remedy.facts if not any(matches(each, fact) for each in patterns)]
+        with suppress(OutOfTimeError):
+            return not self._helps(goal, others + rest)
+        return False
 
     def _missing(self, goal: Formula, patterns: list[Fact], *, certain: bool = True) -> Reason:
         actions = self._needing(patterns, positive=True)
@@ -155,7 +160,7 @@ class Causes:
 
     def _remedies(self, goal: Formula) -> list[_Remedy]:
         relevant = self._relevant(goal)
-        named = {term for part in subformulas(goal) if isinstance(part, Atom) for term in part.terms}
+        named = {term for part, _ in walk(goal) if isinstance(part, Atom) for term in part.terms}
         stated = self._problem.facts
         near = named | {term for fact in stated if named.intersection(fact[1:]) for term in fact[1:]}
 
@@ -163,7 +168,7 @@ class Causes:
             unknown = [fact for fact in islice(facts, _MOST_FACTS) if fact not in self._reachable.facts]
             return sorted(unknown, key=lambda fact: _unlikelihood(fact, stated, named, near))
 
-        groups = {}
+        groups: dict[Fact, list[Fact]] = {}
         for census in self._censuses:
             for key in islice(census.empty_keys(), _MOST_FACTS // 100):
                 patterns = [each for each in census.invariant.patterns(key, self._domain) if self._instances(each, 1)]

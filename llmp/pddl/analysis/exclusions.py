@@ -4,10 +4,10 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from llmp.pddl.analysis.formulas import conjuncts
 from llmp.pddl.analysis.invariants import Census, at_most_one
 from llmp.pddl.analysis.reachability import Reachability
 from llmp.pddl.analysis.reasons import Reason
+from llmp.pddl.logic import conjuncts
 from llmp.pddl.model import Atom, Not, Problem
 
 

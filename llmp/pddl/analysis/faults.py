@@ -1,7 +1,7 @@
 """Faults in a problem that parses and is well typed. An error is proven; a warning is a likely slip."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -10,10 +10,11 @@ from typing import Literal
 from llmp.errors import Issue
 from llmp.pddl.analysis.causes import Causes
 from llmp.pddl.analysis.exclusions import exclusive_goals
-from llmp.pddl.analysis.formulas import conditions_of, literals, subformulas
+from llmp.pddl.analysis.formulas import conditions_of, literals
 from llmp.pddl.analysis.invariants import Census, take_census
 from llmp.pddl.analysis.reachability import OutOfTimeError, Reachability, changing_predicates, rules_of
-from llmp.pddl.analysis.reasons import Reason, listed
+from llmp.pddl.analysis.reasons import Reason, listed, write_pattern
+from llmp.pddl.logic import walk
 from llmp.pddl.model import Atom, Domain, Exists, Forall, Problem
 from llmp.pddl.writer import write_fact
 
@@ -60,7 +61,7 @@ def _issue(severity: Literal["error", "warning"], finding: _Finding, problem: Pr
 
 
 def _finding(reason: Reason) -> _Finding:
-    atom = next((part for part in subformulas(reason.goals[-1]) if isinstance(part, Atom)), None)
+    atom = next((part for part, _ in walk(reason.goals[-1]) if isinstance(part, Atom)), None)
     place = ("goal", atom.predicate, *atom.terms) if atom else ("goal",)
     return "exclusive-goals" if reason.kind == "exclusive" else "unreachable-goal", reason.message(), place
 
@@ -76,14 +77,21 @@ def _crowded_groups(censuses: Sequence[Census]) -> Iterator[_Finding]:
 
 def _empty_groups(domain: Domain, problem: Problem, censuses: Sequence[Census]) -> Iterator[_Finding]:
     """An object that lacks what nearly all others of its types have, such as a place."""
+    # Untyped domains tell kinds apart by static facts, as in (truck t1).
+    changing = changing_predicates(domain, problem)
+    labels = defaultdict(set)
+    for fact in problem.facts:
+        if len(fact) == 2 and fact[0] not in changing:
+            labels[fact[1]].add(fact[0])
     for census in censuses:
         if len(census.members) != 1:
             continue
-        kinds = {name: problem.objects[name] for name in census.members[0] if name in problem.objects}
-        counts = Counter((types, (name,) in census.groups) for name, types in kinds.items())
-        for name, types in kinds.items():
-            if (name,) not in census.groups and counts[types, True] >= 3 * counts[types, False]:
-                facts = listed([write_fact(each) for each in census.invariant.patterns((name,), domain)], "or")
+        names = [name for name in census.members[0] if name in problem.objects]
+        kinds = {name: (problem.objects[name], frozenset(labels[name])) for name in names}
+        counts = Counter((kind, (name,) in census.groups) for name, kind in kinds.items())
+        for name, kind in kinds.items():
+            if (name,) not in census.groups and counts[kind, True] >= 3 * counts[kind, False]:
+                facts = listed([write_pattern(each) for each in census.invariant.patterns((name,), domain)], "or")
                 message = f"nothing like {facts} holds at the start, though it does for others like {name}"
                 yield "missing-fact", message, ("object", name)
 
@@ -97,7 +105,7 @@ def _absent_statics(domain: Domain, problem: Problem) -> Iterator[_Finding]:
             if atom.predicate not in available and not rule.conditional and rule.name not in derived:
                 needing.setdefault(atom.predicate, {})[rule.name] = None
     for name, actions in needing.items():
-        pattern = write_fact((name, *("?" + parameter.types[0] for parameter in domain.predicates[name])))
+        pattern = write_pattern((name, *("?" + parameter.types[0] for parameter in domain.predicates[name])))
         message = f"no {pattern} holds at the start and no action adds one, so {listed(list(actions), 'and')}"
         yield "missing-static-fact", f"{message} can never be used", ("init",)
 
@@ -107,12 +115,12 @@ def _unused_objects(domain: Domain, problem: Problem) -> Iterator[_Finding]:
     facts = (*problem.facts, *problem.values, *(each.fact for each in problem.timed_literals))
     used = {term for fact in facts for term in fact[1:]}
     used.update(term for atom, _ in literals([problem.goal]) for term in atom.terms)
-    picked = set()
+    picked: set[str] = set()
     for rule in rules_of(domain):
         bound = {term for atom in rule.atoms for term in atom.terms}
         picked.update(each for p in rule.parameters if p.name not in bound for each in p.types)
     for condition in (*conditions_of(domain), problem.goal):
-        for part in subformulas(condition):
+        for part, _ in walk(condition):
             if isinstance(part, Exists | Forall):
                 picked.update(each for parameter in part.parameters for each in parameter.types)
     for name, types in problem.objects.items():

@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
-from llmp.pddl.analysis.reachability import Reachability, Rule, ground, objects_by_type, rules_of
+from llmp.pddl.analysis.reachability import Reachability, Rule, ground, rules_of
 from llmp.pddl.model import Atom, Domain, Fact, Problem
+from llmp.pddl.queries import Universe
 
 Key = tuple[str, ...]
 
@@ -24,6 +25,10 @@ class Invariant:
 
     parts: frozenset[tuple[str, tuple[int, ...]]]
     types: tuple[tuple[str, ...], ...]
+
+    @property
+    def predicates(self) -> set[str]:
+        return {name for name, _ in self.parts}
 
     def key(self, predicate: str, terms: Sequence[str]) -> Key | None:
         """Which group an atom belongs to."""
@@ -54,27 +59,21 @@ class Census:
     def crowded(self) -> list[list[Fact]]:
         return [sorted(facts) for _, facts in sorted(self.groups.items()) if len(facts) > 1]
 
-    @property
-    def plausible(self) -> bool:
-        """Where many groups hold many facts, the domain means them to: think of a puzzle's empty squares."""
-        crowded = self.crowded
-        return len(crowded) * 2 < len(self.groups) or [len(facts) for facts in crowded] in ([], [2])
-
     def empty_keys(self) -> Iterator[Key]:
         return (key for key in product(*self.members) if key not in self.groups)
 
 
 def take_census(domain: Domain, problem: Problem, deadline: float) -> list[Census]:
-    """The plausible invariants that were found in time, largest first."""
+    """The plausible invariants that were found in time, without those that are part of another."""
     if domain.durative_actions or problem.timed_literals:
         return []
-    by_type = objects_by_type(domain, problem)
+    universe = Universe(domain, problem)
     by_predicate = defaultdict(list)
     for fact in problem.facts:
         by_predicate[fact[0]].append(fact)
     censuses = []
-    for invariant in _synthesise(domain, by_type, deadline):
-        members = tuple(dict.fromkeys(o for name in types for o in by_type[name]) for types in invariant.types)
+    for invariant in _synthesise(domain, universe, deadline):
+        members = tuple(map(universe.members, invariant.types))
         groups = defaultdict(list)
         for name, positions in invariant.parts:
             for fact in by_predicate[name]:
@@ -82,12 +81,24 @@ def take_census(domain: Domain, problem: Problem, deadline: float) -> list[Censu
                 if all(each in allowed for each, allowed in zip(key, members, strict=True)):
                     groups[key].append(fact)
         censuses.append(Census(invariant, dict(groups), tuple(map(list, members))))
-    return sorted((each for each in censuses if each.plausible), key=lambda each: -len(each.invariant.parts))
+    plausible = [census for census in censuses if _is_plausible(census, censuses)]
+    return [each for each in plausible if not any(each.invariant.parts < other.invariant.parts for other in plausible)]
+
+
+def _is_plausible(census: Census, censuses: list[Census]) -> bool:
+    """Whether the domain seems to mean one fact a group, and not several, like the empty squares of a puzzle."""
+    crowded = census.crowded
+    if len(crowded) * 2 < len(census.groups) or not crowded:
+        return True
+    # One robot in two rooms is a slip. Two free hands are not, and there a finer invariant tells the hands apart.
+    finer = (other.invariant for other in censuses if len(other.members) > len(census.members))
+    explained = any(each.predicates <= census.invariant.predicates for each in finer if len(each.parts) > 1)
+    return len(crowded) == 1 and len(crowded[0]) == 2 and not explained
 
 
 def at_most_one(invariant: Invariant, key: Key, problem: Problem, reachable: Reachability) -> bool:
     """Proves, by induction over the steps, that no reachable state has two facts of the group."""
-    predicates = {name for name, _ in invariant.parts}
+    predicates = invariant.predicates
 
     def inside(facts: Iterable[Fact]) -> set[Fact]:
         return {fact for fact in facts if fact[0] in predicates and invariant.key(fact[0], fact[1:]) == key}
@@ -106,7 +117,7 @@ def at_most_one(invariant: Invariant, key: Key, problem: Problem, reachable: Rea
     return len(inside(problem.facts)) <= 1
 
 
-def _synthesise(domain: Domain, by_type: dict[str, list[str]], deadline: float) -> Iterator[Invariant]:
+def _synthesise(domain: Domain, universe: Universe, deadline: float) -> Iterator[Invariant]:
     rules = [rule for rule in rules_of(domain) if rule.name in domain.actions and rule.adds]
     added = {atom.predicate for rule in rules for atom in rule.adds}
     pending: deque[Invariant] = deque()
@@ -119,7 +130,7 @@ def _synthesise(domain: Domain, by_type: dict[str, list[str]], deadline: float) 
     seen = set(pending)
     while pending and time.monotonic() < deadline:
         candidate = pending.popleft()
-        refinements = _refinements(candidate, rules, by_type)
+        refinements = _refinements(candidate, rules, universe)
         if refinements is None:
             yield candidate
         elif len(seen) < _MOST_CANDIDATES:
@@ -128,14 +139,14 @@ def _synthesise(domain: Domain, by_type: dict[str, list[str]], deadline: float) 
             seen.update(fresh)
 
 
-def _refinements(candidate: Invariant, rules: list[Rule], by_type: dict[str, list[str]]) -> list[Invariant] | None:
+def _refinements(candidate: Invariant, rules: list[Rule], universe: Universe) -> list[Invariant] | None:
     """None if every action that adds to a group also takes from it. Otherwise, larger candidates that may."""
     for rule in rules:
         consumed = [atom for atom in rule.deletes if atom in rule.atoms]
         filled: dict[Key, Atom] = {}
         for atom in rule.adds:
             key = candidate.key(atom.predicate, atom.terms)
-            if key is None or atom in rule.atoms or not _may_concern(candidate, key, rule, by_type):
+            if key is None or atom in rule.atoms or not _may_concern(candidate, key, rule, universe):
                 continue
             if filled.setdefault(key, atom) != atom:
                 return []
@@ -148,12 +159,12 @@ def _refinements(candidate: Invariant, rules: list[Rule], by_type: dict[str, lis
     return None
 
 
-def _may_concern(candidate: Invariant, key: Key, rule: Rule, by_type: dict[str, list[str]]) -> bool:
+def _may_concern(candidate: Invariant, key: Key, rule: Rule, universe: Universe) -> bool:
     """Whether the key's terms can be objects of the candidate's types."""
     declared = {parameter.name: parameter.types for parameter in rule.parameters}
     for term, types in zip(key, candidate.types, strict=True):
         if term in declared and declared[term] != types:
-            objects = {name for each in types for name in by_type[each]}
-            if objects and all(objects.isdisjoint(by_type[each]) for each in declared[term]):
+            objects = universe.members(types).keys()
+            if objects and objects.isdisjoint(universe.members(declared[term])):
                 return False
     return True

@@ -4,13 +4,12 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 from itertools import product
 
 from llmp.pddl import model as m
-from llmp.pddl.analysis.formulas import conjuncts, effects_of
-
-Binding = Mapping[str, str]
+from llmp.pddl.analysis.formulas import effects_of
+from llmp.pddl.logic import Binding, conjuncts
+from llmp.pddl.queries import Universe
 
 
 class OutOfTimeError(Exception):
@@ -25,15 +24,6 @@ def changing_predicates(domain: m.Domain, problem: m.Problem) -> set[str]:
     """All others are static."""
     changed = {e.change.atom.predicate for e in effects_of(domain) if not isinstance(e.change, m.Update)}
     return changed | {each.fact[0] for each in problem.timed_literals} | {each.predicate for each in domain.axioms}
-
-
-def objects_by_type(domain: m.Domain, problem: m.Problem) -> dict[str, list[str]]:
-    members: dict[str, list[str]] = defaultdict(list)
-    ancestors = cache(domain.ancestors)
-    for name, types in {**domain.constants, **problem.objects}.items():
-        for above in {"object"}.union(*map(ancestors, types)):
-            members[above].append(name)
-    return members
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,8 +93,7 @@ class Reachability:
         self.rules = list(rules_of(domain))
         self._deadline = deadline
         self.lasting = set(problem.facts) - {each.fact for each in problem.timed_literals if not each.holds}
-        self._by_type = objects_by_type(domain, problem)
-        self._members: dict[tuple[str, ...], dict[str, None]] = {}
+        self.members = Universe(domain, problem).members
         self._queue: deque[m.Fact] = deque()
         self._blocked: dict[tuple[Rule, tuple[str, ...]], Binding] = {}
         self._indexes: dict[str, dict[tuple[int, ...], dict[tuple[str, ...], list[m.Fact]]]] = defaultdict(dict)
@@ -135,11 +124,6 @@ class Reachability:
                 self._try(rule, binding)
             if len(self.steps) == before:
                 return
-
-    def members(self, types: tuple[str, ...]) -> Mapping[str, None]:
-        if types not in self._members:
-            self._members[types] = dict.fromkeys(name for each in types for name in self._by_type.get(each, ()))
-        return self._members[types]
 
     def bindings(self, parameters: tuple[m.Parameter, ...], binding: Binding) -> Iterator[Binding]:
         names = [parameter.name for parameter in parameters]

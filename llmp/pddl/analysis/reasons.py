@@ -12,6 +12,16 @@ Say = Callable[[Fact], str]
 _MOST_NAMED = 6
 
 
+def write_pattern(pattern: Fact) -> str:
+    """PDDL, with repeated `?type` terms numbered, since they need not be the same object."""
+    terms = pattern[1:]
+    numbered = (
+        f"{term}{terms[: index + 1].count(term)}" if term[0] == "?" and terms.count(term) > 1 else term
+        for index, term in enumerate(terms)
+    )
+    return write_fact((pattern[0], *numbered))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Reason:
     """`goals` cannot be met together. In `facts`, a term such as `?room` stands for any object of that type.
@@ -32,7 +42,7 @@ class Reason:
     actions: tuple[str, ...] = ()
     certain: bool = True
 
-    def message(self, say: Say = write_fact) -> str:
+    def message(self, say: Say = write_pattern) -> str:
         """One sentence, without a capital or a full stop. `say` words a fact, and must allow for `?type` terms."""
         goals = listed([_goal(goal, say) for goal in self.goals], "and")
         facts = [say(fact) for fact in self.facts]
@@ -62,6 +72,6 @@ def listed(words: Sequence[str], joint: str) -> str:
 def _goal(goal: Formula, say: Say) -> str:
     if isinstance(goal, Atom) and goal.predicate != "=":
         return say((goal.predicate, *goal.terms))
-    if isinstance(goal, Not) and isinstance(goal.part, Atom) and say is not write_fact:
+    if isinstance(goal, Not) and isinstance(goal.part, Atom) and say is not write_pattern:
         return f"not ({_goal(goal.part, say)})"
     return " ".join(write_formula(goal).split())
