@@ -39,7 +39,6 @@ class Engine:
             "model": str(model),
             "key": self.key,
             "context": CONTEXT_TOKENS,
-            "threads": _thread_count(),
             "prefix_folder": f"{prefix_folder}{os.sep}" if prefix_folder else "",
         }
         assert self._process.stdin
@@ -85,8 +84,5 @@ def _stop(process: "subprocess.Popen[bytes]", log: IO[bytes]) -> None:
 
 
 def _environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name != "OPENAI_API_KEY"}
-
-
-def _thread_count() -> int:
-    return 2
+    # Threads that spin while they wait starve each other as soon as any other work wants a core.
+    return {"OMP_WAIT_POLICY": "PASSIVE", **os.environ}

@@ -44,8 +44,6 @@ def _parameters(xllamacpp: Any, settings: dict[str, Any]) -> Any:
     parameters.n_threads_http = 2
     parameters.n_ctx = settings["context"]
     parameters.warmup = False
-    # Mapped weights would count twice, as the CPU works on a rearranged copy.
-    parameters.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     parameters.slot_save_path = settings["prefix_folder"]
     # Saved prefixes take the place of the server's own cache, which grows to 8 GB.
     parameters.cache_ram_mib = 0
@@ -53,7 +51,9 @@ def _parameters(xllamacpp: Any, settings: dict[str, Any]) -> Any:
     # Replies come back as they were written, whatever the chat template suggests.
     parameters.reasoning_format = xllamacpp.common_reasoning_format.COMMON_REASONING_FORMAT_NONE
     parameters.force_pure_content_parser = True
-    parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = settings["threads"]
+    for threads in (parameters.cpuparams, parameters.cpuparams_batch):
+        # No spinning, in builds without OpenMP.
+        threads.poll = 0
     return parameters
 
 
