@@ -30,6 +30,9 @@ def build_parser() -> argparse.ArgumentParser:
     plan = command("plan", "prose:plan", "read a task, solve it, validate the plan and explain it")
     _add_task(plan)
     _add_solving(plan)
+    plan.add_argument("--csv", metavar="FILE", help="write the steps as CSV")
+    plan.add_argument("--ical", metavar="FILE", help="write a timetable as iCalendar")
+    plan.add_argument("--date", metavar="YYYY-MM-DD", help="the timetable's first day, for --ical")
 
     _add_task(command("translate", "prose:translate", "print a task's checked PDDL problem"))
 
