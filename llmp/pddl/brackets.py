@@ -50,7 +50,10 @@ def _stretches(words: list[Word], faults: Faults) -> list[tuple[int, list[Word]]
                 faults.error(words[at - 1], "bracket", f"no bracket goes around {word.text} and its value")
                 _blank_partner(words, at - 1)
         elif opened or word.text in _KEYWORDS:
-            stretches[-1][1].extend(words[start : at - opened])
+            doubled = opened and words[at - 2].text == "(" and at - 2 > start
+            if doubled:
+                faults.error(words[at - 2], "bracket", "this '(' is one too many")
+            stretches[-1][1].extend(words[start : at - opened - doubled])
             stretches.append((1, [] if opened else [Word("(", word.line, word.column)]))
             section, start = word.text, at - opened
             if not opened:
@@ -173,12 +176,20 @@ class _Repair:
 
     def _overfull(self, at: int, stack: list[_Open]) -> str | None:
         top = stack[-1]
-        if self._text(at) != "(" or not top.bracket.text:
+        if not top.bracket.text:
             return None
-        if top.is_full(self._text(at + 1)):
+        if self._text(at) == "(":
+            ended = top.is_full(self._text(at + 1))
+        else:
+            # A function's arguments end where its value, or its type, begins.
+            outer, text = stack[-2], self._text(at)
+            has_value = _PARTS.get(outer.head) == 2 == len(outer.parts) and to_number(text) is not None
+            ended = bool(top.parts) and top.head not in (*_PARTS, "+", "*") and has_value
+            ended |= outer.head == ":functions" and (text, self._text(at + 1)) == ("-", "number")
+        if ended:
             self.faults.error(_after(self.words[at - 1]), "bracket", f"a ')' is missing here, to close {top}")
             return ")"
-        if not top.parts or self._text(at + 1) == "(":
+        if self._text(at) == "(" and (not top.parts or self._text(at + 1) == "("):
             self.faults.error(self.words[at], "bracket", "this '(' is one too many")
             return "drop"
         return None
@@ -195,7 +206,7 @@ class _Repair:
 
     def _unopened(self, at: int, stack: list[_Open]) -> str | None:
         top, word, before = stack[-1], self.words[at], self._text(at - 1)
-        if word.text in ("(", ")", "-") or before == "-" or word.text[0] == ":":
+        if word.text in ("(", ")", "-") or before == "-" or word.text[0] == ":" or to_number(word.text) is not None:
             return None
         wants_group = top.head in _HOLD_GROUPS or (len(top.parts) == 1 and top.head in (*_FIELDS, "define"))
         sets_function = len(top.parts) == 1 and _PARTS.get(top.head) == 2 and word.text[0] != "?"

@@ -54,7 +54,10 @@ def _definition(words: list[Word], kind: str, faults: Faults) -> list[Word] | No
     for again, _ in fitting[1:]:
         faults.error(words[again], "duplicate", f"a second {kind} starts here; keep only one")
     end = _end(words, start, end)
-    for outside in (words[:start], words[end : fitting[1][0] if fitting[1:] else None]):
+    if start and words[start - 1].text == "(":
+        faults.error(words[start - 1], "bracket", "this '(' is one too many")
+    before = words[: start - 1] if start and words[start - 1].text == "(" else words[:start]
+    for outside in (before, words[end : fitting[1][0] if fitting[1:] else None]):
         if any(word.text.startswith(_FENCES) for word in outside):
             faults.warning(outside[0], "code-fence", f"the code fence and any text outside the {kind} were ignored")
         elif outside:

@@ -13,6 +13,7 @@ from llmp.files import MAX_FILE_BYTES
 from llmp.pddl.model import Number
 
 MAX_ISSUES = 500
+_MAX_LISTED = 20
 _MAX_KEPT = 100_000
 _MAX_SUGGESTIONS = 50
 
@@ -83,6 +84,10 @@ class Faults:
         key = (kind, word.text)
         if key not in self._first_uses:
             near = suggestion(word.text, known) if len(self._first_uses) < _MAX_SUGGESTIONS else ""
+            if kind == "object" and near and advice:
+                near = f"{near} If not, {advice}"
+            elif kind != "object" and not near and 0 < len(known) <= _MAX_LISTED:
+                near = f"; the domain's {kind}s are {', '.join(known)}"
             self._first_uses[key] = (word, near or (advice and f"; {advice}"))
         self.undeclared_names.setdefault(key, []).append(word.line)
 
