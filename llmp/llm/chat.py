@@ -15,6 +15,9 @@ _UNKNOWN_MODEL = re.compile(r"model.{0,100}(not found|not exist)|(unknown|invali
 _TOKENS_FOR_REASONING = 8192
 # Servers cut prompts to a context of at least this size, less the half that some then drop.
 _SHORTEST_CUT_PROMPT = 1000
+_FULL_CONTEXTS = frozenset(2**power - spare for power in range(11, 18) for spare in (0, 1))
+# Two Chinese characters, a word, or marks that do not lead into a word.
+_AT_LEAST_A_TOKEN = re.compile(r"[\u3000-\ud7ff]{1,2}|[^\W\u3000-\ud7ff]+|[!-/:-@\[-^{-~]++(?!\w)")
 
 
 class Chat:
@@ -40,7 +43,7 @@ class Chat:
                 continue
             try:
                 reply = self._reply(request, answer)
-                if reply.cut_off and "reasons" not in quirks and _shows_reasoning(answer):
+                if reply.cut_off and "reasons" not in quirks and _shows_reasoning(answer, self._is_llama_cpp):
                     quirks |= {"reasons"}
                     continue
             except (LookupError, TypeError, AttributeError, ValueError):
@@ -128,15 +131,19 @@ def _quirk_behind(error: StatusError, body: dict[str, Any]) -> str | None:
 
 
 def _was_cut(request: Request, tokens_read: int) -> bool:
-    """Compares with a floor: a token seldom spans two words, or more than two Chinese characters."""
-    pieces = sum(len(re.findall(r"[\u3000-\ud7ff]{1,2}|[^\W\u3000-\ud7ff]+", m.text)) for m in request.messages)
-    return pieces > _SHORTEST_CUT_PROMPT and 0 < tokens_read < 0.9 * pieces
+    """True if the count is below what any tokenizer would give, or just fills a usual context."""
+    fewest = sum(len(_AT_LEAST_A_TOKEN.findall(message.text)) for message in request.messages)
+    if tokens_read in _FULL_CONTEXTS:
+        return fewest > 0.6 * tokens_read
+    return fewest > _SHORTEST_CUT_PROMPT and 0 < tokens_read < 0.9 * fewest
 
 
-def _shows_reasoning(answer: Any) -> bool:
+def _shows_reasoning(answer: Any, is_llama_cpp: bool) -> bool:
     message = answer["choices"][0]["message"]
     hidden = ((answer.get("usage") or {}).get("completion_tokens_details") or {}).get("reasoning_tokens")
-    return bool(hidden or _reasoning_in(message) or "think>" in _text_of(message.get("content")))
+    # On this machine's processor, thousands of tokens more would take an hour.
+    inline = not is_llama_cpp and "think>" in _text_of(message.get("content"))
+    return bool(hidden or inline or _reasoning_in(message))
 
 
 def _reasoning_in(message: dict[str, Any]) -> str:

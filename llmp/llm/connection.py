@@ -60,7 +60,8 @@ class Connection:
 
     def quote(self, words: object) -> str:
         """A server's words as one short printable line, without the key."""
-        text = str(words).replace(self._key, "[key]") if self._key else str(words)
+        # A key of a letter or two is a placeholder, and hiding it would garble every word.
+        text = str(words).replace(self._key, "[key]") if self._key and len(self._key) > 3 else str(words)
         text = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
         return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
 

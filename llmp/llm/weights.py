@@ -9,6 +9,7 @@ from pathlib import Path
 
 from llmp.errors import InputError, UnavailableError
 from llmp.folders import cache_folder
+from llmp.llm.percent import Percent
 
 # Raise this whenever the converter's output changes.
 _FORMAT = 1
@@ -74,19 +75,11 @@ def _converted(stem: str, fetch: Callable[[], Path], progress: Callable[[str], N
 def _convert(folder: Path, file: Path, progress: Callable[[str], None]) -> None:
     from llmp.llm.convert import convert
 
-    tenths_shown = 0
-
-    def report(fraction: float) -> None:
-        nonlocal tenths_shown
-        if int(fraction * 10) > tenths_shown:
-            tenths_shown = int(fraction * 10)
-            progress(f"Converting: {tenths_shown * 10}%")
-
     progress(f"Converting the model to {file} (first use only)")
     # The lock makes this name ours, and what a killed process left under it is overwritten.
     partial = file.with_suffix(".partial")
     try:
-        convert(folder, partial, report)
+        convert(folder, partial, Percent("Converting", progress).show)
         partial.replace(file)
     finally:
         partial.unlink(missing_ok=True)

@@ -1,0 +1,85 @@
+"""Asks a model for JSON, and accepts only what pydantic has checked."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from llmp.errors import UnavailableError
+from llmp.llm.protocol import Message, Model, Request
+from llmp.llm.strict_schema import strict_schema
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+Answer = TypeVar("Answer", bound="BaseModel")
+
+_OBJECT_START = re.compile(r"""\{\s*(["'}]|\w+\s*:)""")
+_MOST_FAULTS_SHOWN = 10
+
+
+class _UnusableError(Exception):
+    """The message tells the model what to mend."""
+
+
+def ask_json(
+    model: Model, messages: Sequence[Message], schema: type[Answer], *, max_tokens: int, attempts: int = 2
+) -> Answer:
+    """Makes at most `attempts` calls, then raises UnavailableError.
+
+    A faulty reply goes back with its faults. A cut-off one is never read: the next call gets twice the tokens.
+    """
+    full_schema = schema.model_json_schema()
+    conversation, strict = _with_format(messages, full_schema), strict_schema(full_schema)
+    fault = "it was not asked"
+    for _ in range(attempts):
+        reply = model.complete(Request(messages=conversation, max_tokens=max_tokens, schema=strict))
+        if reply.cut_off:
+            fault = f"its reply was cut off at {max_tokens} tokens"
+            max_tokens *= 2
+            continue
+        try:
+            return _validated(_only_object(reply.text, full_schema), schema)
+        except _UnusableError as error:
+            fault = "".join(filter(str.isprintable, str(error)))[:1000]
+        correction = f"That reply cannot be used: {fault}. Send the whole JSON object again, corrected."
+        conversation += (Message("assistant", reply.text or "(nothing)"), Message("user", correction))
+    raise UnavailableError(f"The model {model.name} gave no usable answer: {fault}.")
+
+
+def _with_format(messages: Sequence[Message], schema: dict[str, Any]) -> tuple[Message, ...]:
+    """Some servers ignore the schema, and others enforce it without showing it to the model."""
+    text = json.dumps(schema, ensure_ascii=False, separators=(",", ":"))
+    instruction = f"Reply with one JSON object that fits this JSON schema, and nothing else:\n{text}"
+    if messages and messages[0].role == "system":
+        return (Message("system", f"{messages[0].text}\n\n{instruction}"), *messages[1:])
+    return (Message("system", instruction), *messages)
+
+
+def _only_object(text: str, schema: dict[str, Any]) -> dict[str, Any]:
+    """Skips fences and chatter, but never picks a part out of broken JSON, nor one of two different answers."""
+    objects, position = [], 0
+    while start := _OBJECT_START.search(text, position):
+        try:
+            found, position = json.JSONDecoder(strict=False).raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            raise _UnusableError(f"the JSON is broken ({error})") from None
+        if found != schema and found not in objects:
+            objects.append(found)
+    if len(objects) != 1:
+        raise _UnusableError("the reply holds several JSON objects" if objects else "the reply holds no JSON object")
+    return dict(objects[0])
+
+
+def _validated(found: dict[str, Any], schema: type[Answer]) -> Answer:
+    from pydantic import ValidationError
+
+    try:
+        answer = schema.model_validate_json(json.dumps(found))
+    except ValidationError as error:
+        faults = [f"{'.'.join(map(str, f['loc'])) or 'the object'}: {f['msg']}" for f in error.errors()]
+        raise _UnusableError("; ".join(faults[:_MOST_FAULTS_SHOWN])) from None
+    # Where every field has a default, any object at all would pass as an empty answer.
+    if found and not answer.model_fields_set:
+        raise _UnusableError("the object has none of the schema's fields")
+    return answer
