@@ -1,0 +1,142 @@
+"""Control flow of both reading routes. The model is scripted, so nothing here says how well a model reads."""
+
+import json
+
+import pytest
+
+import llmp
+from llmp.llm.protocol import Reply
+from llmp.pipeline import prose
+from tests.scripted import ScriptedModel
+
+MUG = "The robot is in the hall. Bring the mug from the kitchen to the study."
+START = "now: the robot is in hall"
+ERRAND = "now: mug is in kitchen\ngoal: mug is in study"
+
+
+def plan(text, model, domain="delivery", explain=False):
+    return llmp.plan(text, domain, model=model, explain=explain)
+
+
+def notes(*sentences, cannot_express=""):
+    entries = [
+        {"number": number, "statements": text.splitlines(), "cannot_express": cannot_express}
+        for number, text in enumerate(sentences, 1)
+    ]
+    return json.dumps({"sentences": entries})
+
+
+def test_each_sentence_is_one_call_after_the_same_prefix():
+    model = ScriptedModel(START, ERRAND)
+    result = plan(MUG, model)
+    assert [step.action for step in result.steps] == ["move", "pick", "move", "drop"]
+    assert result.reading[1].statements == tuple(ERRAND.split("\n"))
+    first, second = model.requests
+    assert second.messages[: len(first.messages)] == first.messages
+    assert '"mug"' in second.grammar
+    assert '"mug"' not in first.grammar
+
+
+def test_one_reading_serves_sentences_of_one_shape_until_a_heading():
+    pile = " ".join(f"c{n + 1} tops c{n}." for n in range(1, 40))
+    model = ScriptedModel("now: c2 is on c1", "nothing", "goal: c39 is on c40")
+    result = llmp.translate(f"{pile} Wanted: \nc39 tops c40.", "blocks", model=model)
+    assert "(on c40 c39)" in result.problem_pddl
+    assert "(:goal (and (on c39 c40)))" in result.problem_pddl
+
+
+def test_a_name_that_was_left_out_is_asked_about():
+    text = "The robot is in the hall with a mug and a cup. Take the mug and the cup to the den."
+    model = ScriptedModel(f"{START}\nnow: mug, cup are in hall", "goal: mug is in den", "goal: cup is in den")
+    assert "(item-at cup den)" in plan(text, model).problem_pddl
+    assert "cup" in model.requests[-1].messages[-1].text
+
+
+def test_a_short_name_and_its_long_form_are_one_thing():
+    text = "The robot and the blue mug are in the hall. The mug goes to the den."
+    result = plan(text, ScriptedModel(f"{START}\nnow: blue mug is in hall", "goal: mug is in den"))
+    assert result.steps[0].args[1] == "blue mug"
+    assert '"mug" means blue mug.' in result.assumptions
+
+
+def test_an_objection_goes_back_to_the_model():
+    model = ScriptedModel(START, "the rooms are kitchen\ngoal: mug is in study", ERRAND)
+    assert plan(MUG, model).status == "solved"
+    assert "Where is mug at the start?" in model.requests[-1].messages[-1].text
+
+
+def test_a_contradiction_is_not_mended_by_dropping_a_fact():
+    text = "The robot is in the hall. The mug is in the den. The mug is in the attic. Take it to the hall."
+    readings = [START, "now: mug is in den", "now: mug is in attic", "goal: mug is in hall"]
+    result = plan(text, ScriptedModel(*readings, "nothing", "nothing"))
+    assert result.status == "needs_input"
+    assert "den" in result.questions[0]
+
+
+def test_a_cut_off_reply_is_never_a_reading():
+    cut = Reply(text=ERRAND, cut_off=True)
+    result = plan(MUG, ScriptedModel(START, cut, cut))
+    assert result.status == "needs_input"
+    assert "Bring the mug" in result.questions[0]
+
+
+def test_the_users_answer_settles_a_question():
+    asked = []
+
+    def ask(question):
+        asked.append(question)
+        return "the kitchen"
+
+    options = prose.ReadOptions(domain="delivery", model=ScriptedModel("now: mug is in kitchen"), ask=ask)
+    result = prose.translate(f"{START}\nnow: mug is in den\nnow: mug is in attic\ngoal: mug is in hall", options)
+    assert asked == ["Where is mug at the start: in attic or in den?"]
+    assert "(item-at mug kitchen)" in result.problem_pddl
+    assert "(item-at mug den)" not in result.problem_pddl
+
+
+def test_a_strong_model_reads_in_one_call():
+    model = ScriptedModel(notes(START, ERRAND), takes_grammar=False)
+    assert len(plan(MUG, model).steps) == 4
+
+
+@pytest.mark.parametrize(
+    ("faulty", "words"), [(ERRAND.replace("study", "garage"), "not in the text"), ("mug -> study", "fits no form")]
+)
+def test_a_strong_models_faults_go_back_a_bounded_number_of_times(faulty, words):
+    mended = ScriptedModel(notes(START, faulty), notes(START, ERRAND), takes_grammar=False)
+    assert plan(MUG, mended).status == "solved"
+    assert any(words in message.text for message in mended.requests[1].messages)
+
+    stubborn = ScriptedModel(*[notes(START, faulty)] * 5, takes_grammar=False)
+    assert plan(MUG, stubborn).status == "needs_input"
+
+
+def test_a_rule_that_the_domain_cannot_express_is_reported():
+    model = ScriptedModel(notes(START, ERRAND, cannot_express="keep it upright"), takes_grammar=False)
+    result = plan(MUG, model)
+    assert result.status == "needs_input"
+    assert "keep it upright" in result.questions[0]
+
+
+def test_the_domain_is_picked_or_none_fits():
+    assert plan(MUG, ScriptedModel("delivery", START, ERRAND), domain=None).domain == "delivery"
+    assert plan("Write a poem.", ScriptedModel("other"), domain=None).status == "out_of_scope"
+
+
+@pytest.mark.parametrize(
+    ("retelling", "fault"),
+    [
+        ("1. Go to the kitchen, get the mug and take it to the study.", None),
+        ("1. Go to the kitchen and get the mug.", "leaves out"),
+        ("1. Go to the study, get the mug and take it to the kitchen.", "around"),
+        ("1. Take the mug from the kitchen to the study.\n2. Then dance.", "one line for each phase"),
+    ],
+)
+def test_a_retelling_is_kept_only_if_it_matches_the_steps(retelling, fault):
+    result = plan(MUG, ScriptedModel(START, ERRAND, retelling), explain=True)
+    assert len(result.steps) == 4
+    if fault:
+        assert fault in result.issues[0].message
+        assert result.explanation.startswith(result.steps[0].text)
+    else:
+        assert (result.explanation, result.issues) == (retelling[3:], [])
