@@ -23,7 +23,7 @@ class Entry:
     `load` names, as `module:function`, a function from a Job to its searches; `as_search` makes one from a Backend.
     With no backend named, llmp races the `first` entries that fit, then tries each `fallback` in turn. An entry with
     `recognises` takes only the problems that this accepts, and is tried before all others on those.
-    `back_to_back` has its plans validated with one action allowed to start at the very time that another ends.
+    With `back_to_back`, any backend's plan for those problems may start an action at the very time that another ends.
     """
 
     name: str
@@ -47,6 +47,16 @@ class Entry:
 
 
 ENTRIES = (
+    Entry(
+        name="cpsat",
+        summary="Constraint solving, for llmp's scheduling domains only: proven best timetables",
+        supports=FEATURES,
+        load="llmp.solving.scheduling.cpsat:searches",
+        package="ortools",
+        install="pip install ortools",
+        recognises=lambda domain, problem: domain.name == "llmp-scheduling",
+        back_to_back=True,
+    ),
     Entry(
         name="fast-downward",
         summary="Heuristic search: a quick plan first, then a proof of the best",

@@ -4,7 +4,8 @@ from dataclasses import replace
 from fractions import Fraction
 from math import lcm
 
-from llmp.pddl.model import Domain, Effect, Fluent, Metric, Number, Problem, Update
+from llmp.pddl.logic import conjoin
+from llmp.pddl.model import TRUE, Atom, Domain, Effect, Fluent, Metric, Number, Problem, Update
 from llmp.solving.features import Profile, updated_function
 
 TOTAL_COST = Fluent("total-cost")
@@ -17,6 +18,7 @@ def plain_costs(domain: Domain, problem: Problem, profile: Profile) -> tuple[Dom
     """An equivalent task, and whether its best plans are still those of the original."""
     if domain.durative_actions:
         return domain, problem, True
+    domain, problem = _require_defined_costs(domain, problem, profile)
     expression = problem.metric.expression if problem.metric else None
     kept = expression.function if profile.ranking == "costs" and isinstance(expression, Fluent) else None
     charges = {
@@ -62,3 +64,19 @@ def plain_costs(domain: Domain, problem: Problem, profile: Profile) -> tuple[Dom
         replace(problem, values=values, metric=Metric("minimize", TOTAL_COST) if kept else None),
         exact and profile.ranking != "other",
     )
+
+
+def _require_defined_costs(domain: Domain, problem: Problem, profile: Profile) -> tuple[Domain, Problem]:
+    """An action whose cost has no value cannot apply. Say so in its precondition, as the cost may be dropped."""
+    actions, predicates = dict(domain.actions), dict(domain.predicates)
+    for name, action in domain.actions.items():
+        for effect in action.effects:
+            table = effect.change.value if isinstance(effect.change, Update) else None
+            always = effect.condition == TRUE and not effect.parameters
+            if always and isinstance(table, Fluent) and updated_function(effect) in profile.counters:
+                # No name from a file has a space.
+                defined = Atom(f"defined {table.function}", table.terms)
+                predicates[defined.predicate] = domain.functions[table.function]
+                actions[name] = replace(action, precondition=conjoin((actions[name].precondition, defined)))
+    facts = {(f"defined {fact[0]}", *fact[1:]) for fact in problem.values if f"defined {fact[0]}" in predicates}
+    return replace(domain, actions=actions, predicates=predicates), replace(problem, facts=problem.facts | facts)

@@ -21,7 +21,8 @@ _REASONS = {
 }
 
 # The translator frees almost nothing, so collecting garbage only costs time.
-_TRANSLATE = "import gc, runpy, sys; gc.disable(); sys.path.append(sys.argv.pop(1)); runpy._run_module_as_main({!r})"
+_TRANSLATE = "import gc, runpy, sys; gc.disable(); sys.path.insert(0, sys.argv.pop(1)); "
+_TRANSLATE += "runpy.run_module({!r}, run_name='__main__')"
 
 _LANDMARKS = "landmark_sum(lm_factory=lm_reasonable_orders_hps(lm_rhw()),pref=false)"
 _LAMA_FIRST = (

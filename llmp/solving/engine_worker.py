@@ -4,6 +4,7 @@ import contextlib
 import os
 import subprocess
 import sys
+from difflib import get_close_matches
 from typing import Any
 
 from unified_planning.engines.factory import DEFAULT_ENGINES
@@ -11,20 +12,26 @@ from unified_planning.environment import get_environment
 
 from llmp.errors import InputError, UnavailableError
 from llmp.pddl.model import Domain, Metric, Problem
+from llmp.solving.catalogue import ENTRIES
 from llmp.solving.interop import plan_from_unified_planning, to_unified_planning
 from llmp.solving.protocol import Outcome
 
 
-def list_engines() -> tuple[list[str], dict[str, str]]:
-    """The installed planners, and the package of each one that unified-planning knows of."""
+def require_engine(name: str) -> None:
     factory = get_environment().factory
-    installed = [name for name in factory.engines if "[" not in name and factory.engine(name).is_oneshot_planner()]
-    modules = {name: module.split(".")[0] for name, (module, _) in DEFAULT_ENGINES.items()}
-    known = {name: module for name, module in modules.items() if name not in factory.engines}
-    return installed, {name: module.replace("_", "-") for name, module in known.items()}
+    installed = [each for each in factory.engines if "[" not in each and factory.engine(each).is_oneshot_planner()]
+    if name in installed:
+        return
+    if name in DEFAULT_ENGINES and name not in factory.engines:
+        package = DEFAULT_ENGINES[name][0].split(".")[0].replace("_", "-")
+        raise UnavailableError(f"the backend {name} is not installed: pip install {package}")
+    names = sorted({*(entry.name for entry in ENTRIES), *installed})
+    near = "".join(f" Did you mean {match}?" for match in get_close_matches(name.lower(), names, n=1))
+    raise InputError(f"there is no backend called {name!r}.{near} The backends are: {', '.join(names)}")
 
 
 def solve(name: str, domain: Domain, problem: Problem, seconds: float, memory_mb: int) -> Outcome:
+    require_engine(name)
     _confine(memory_mb)
     try:
         task = to_unified_planning(domain, problem)

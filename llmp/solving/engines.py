@@ -1,29 +1,33 @@
 """Any installed unified-planning engine, run in a worker process with a folder of its own."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import partial
+from importlib.util import find_spec
 from threading import Event
 
-from llmp.errors import InputError, UnavailableError
+from llmp.errors import UnavailableError
 from llmp.solving.protocol import Outcome
-from llmp.solving.searches import Job, Search
+from llmp.solving.searches import Job, Search, SearchError
 from llmp.solving.worker import call_in_worker
+from llmp.solving.workspace import Workspace
 
 _WORKER = "llmp.solving.engine_worker"
+_SECONDS_TO_ASK = 60
 
 
-def named_engine(job: Job, name: str, own_names: Sequence[str]) -> Search:
+def named_engine(job: Job, name: str) -> Search:
     """Raises InputError for a name that nobody knows, and UnavailableError for an engine that is not installed."""
-    installed, packages = call_in_worker(job, f"{_WORKER}:list_engines", cap=False)
-    if name in installed:
-        return engine_search(job, name)
-    if name in packages:
-        raise UnavailableError(f"the backend {name} is not installed: pip install {packages[name]}")
-    names = sorted({*own_names, *installed})
-    near = "".join(f" Did you mean {match}?" for match in get_close_matches(name.lower(), names, n=1))
-    raise InputError(f"there is no backend called {name!r}.{near} The backends are: {', '.join(names)}")
+    # Asking unified-planning takes seconds. Where the engine's usual package is there, its own worker checks the name.
+    family = name.partition("-")[0]
+    if not (family.isidentifier() and find_spec(f"up_{family}")):
+        asking = replace(job, workspace=Workspace(_SECONDS_TO_ASK))
+        try:
+            call_in_worker(asking, f"{_WORKER}:require_engine", name, cap=False)
+        except SearchError as error:
+            raise UnavailableError(f"cannot ask unified-planning for the backend {name}: {error}") from None
+        finally:
+            asking.workspace.close()
+    return engine_search(job, name)
 
 
 def engine_search(job: Job, name: str) -> Search:

@@ -7,7 +7,7 @@ from math import inf
 from typing import get_args
 
 from llmp.errors import InputError, LlmpError, UnavailableError
-from llmp.pddl.model import Domain, Problem
+from llmp.pddl.model import Domain, Fluent, Metric, Problem
 from llmp.pddl.validator import validate
 from llmp.solving import catalogue
 from llmp.solving.features import profile_of
@@ -90,7 +90,7 @@ def _named_searches(job: Job, backend: str | Backend) -> list[Search]:
     if entry is None:
         from llmp.solving.engines import named_engine
 
-        return [replace(named_engine(job, backend, [entry.name for entry in catalogue.ENTRIES]), backend=backend)]
+        return [replace(named_engine(job, backend), backend=backend)]
     if not entry.installed:
         raise UnavailableError(f"the backend {entry.name} is not installed: {entry.install}")
     if entry.recognises is None:
@@ -114,14 +114,16 @@ def _alternative(job: Job) -> str:
 
 def _needs_no_steps(job: Job) -> bool:
     """Whether the empty plan is valid, and no other can be better."""
-    if job.problem.metric is not None and job.profile.ranking == "other":
+    metric = job.problem.metric
+    if job.profile.ranking == "other" and metric not in (None, Metric("minimize", Fluent("total-time"))):
         return False
     return validate(job.domain, job.problem, ()).valid
 
 
 def _replay(job: Job, outcome: Outcome) -> Outcome:
     steps = tuple(outcome.steps)
-    verdict = validate(job.domain, job.problem, steps)
+    back_to_back = any(entry.back_to_back and _fits(entry, job) for entry in catalogue.ENTRIES)
+    verdict = validate(job.domain, job.problem, steps, back_to_back=back_to_back)
     if not verdict.valid:
         fault = next(issue.message for issue in verdict.issues if issue.severity == "error")
         raise SearchError(f"its plan is not valid, and was discarded: {fault}")
@@ -136,6 +138,9 @@ def _at_quality(job: Job, outcome: Outcome) -> Outcome:
 
 
 def _give_up(job: Job, failures: dict[str, Exception]) -> Outcome:
+    for error in failures.values():
+        if isinstance(error, InputError):
+            raise error
     reasons = [
         f"{name}: {error}" if isinstance(error, SearchError | LlmpError) else f"{name}: it failed with {error!r}"
         for name, error in failures.items()

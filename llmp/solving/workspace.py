@@ -58,11 +58,15 @@ class Workspace:
             return Path(self._folder.name)
 
     def run(self, command: Sequence[str], stop: threading.Event | None, memory_mb: int | None, stdin: str) -> Finished:
-        """Run a command in the folder until it ends. `stdin` names a file there, or is empty."""
+        """Run a command in the folder until it ends. `stdin` names a file there, or is empty.
+
+        `memory_mb` is for single-threaded programs: each thread reserves address space that it never uses.
+        """
         folder = self.folder
         if sys.platform != "win32":
             # The shell sets the limits, because `preexec_fn` is unsafe beside threads.
-            limits = f"ulimit -c 0; ulimit -t {self._seconds * (os.cpu_count() or 1)}"
+            threads = 1 if memory_mb else os.cpu_count() or 1
+            limits = f"ulimit -c 0; ulimit -t {self._seconds * threads}"
             limits += f"; ulimit -v {memory_mb * 1024}" if memory_mb else ""
             command = ["/bin/sh", "-c", f'{{ {limits}; }} 2>/dev/null; exec "$@"', "sh", *command]
         with tempfile.TemporaryFile(dir=folder) as log, (folder / stdin if stdin else Path(os.devnull)).open() as given:

@@ -1,0 +1,162 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from llmp.errors import InputError, UnavailableError
+from llmp.pddl.validator import validate
+from llmp.solving import catalogue
+from llmp.solving.catalogue import describe_backends
+from llmp.solving.solver import solve
+from tests.solving.tasks import errand, switches, task
+
+INSTALLED = {backend.name for backend in describe_backends() if backend.installed}
+
+
+def needing(*names):
+    return [pytest.param(n, marks=pytest.mark.skipif(n not in INSTALLED, reason=f"{n} is absent")) for n in names]
+
+
+def only(monkeypatch, *names):
+    entries = [e if e.name in names else replace(e, package="absent_planner") for e in catalogue.ENTRIES]
+    monkeypatch.setattr(catalogue, "ENTRIES", entries)
+
+
+ROADS = """
+(define (domain roads) (:requirements :action-costs)
+  (:predicates (at ?p) (road ?a ?b)) (:functions (toll ?a ?b) (spent))
+  (:action drive :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b))
+    :effect (and (not (at ?a)) (at ?b) (increase (spent) (toll ?a ?b)))))
+"""
+TOLLS = (
+    "(at a) (road a b) (road b c) (road a c) (= (spent) 0) (= (toll a b) 0.25) (= (toll b c) 0.5) (= (toll a c) 0.8)"
+)
+
+TANK = """
+(define (domain tank) (:requirements :numeric-fluents) (:functions (level))
+  (:action fill :precondition (< (level) 10) :effect (increase (level) 3))
+  (:action drain :precondition (> (level) 0) :effect (decrease (level) 1)))
+"""
+
+
+@pytest.mark.parametrize("backend", needing("fast-downward", "fast-downward-opt", "symk", "enhsp", "pyperplan"))
+def test_each_backend_finds_and_proves_the_best_plan(backend):
+    domain, problem = errand()
+    outcome = solve(domain, problem, backend=backend, quality="optimal")
+    assert (outcome.status, outcome.cost, outcome.optimal, outcome.backend) == ("solved", 5, True, backend)
+    assert validate(domain, problem, outcome.steps).valid
+
+
+@pytest.mark.parametrize("backend", needing("fast-downward", "symk", "enhsp", "pyperplan"))
+def test_each_backend_has_a_quick_search(backend):
+    outcome = solve(*errand(), backend=backend, quality="fast")
+    assert (outcome.status, outcome.backend) == ("solved", backend)
+
+
+@pytest.mark.parametrize("backend", needing("fast-downward", "symk", "enhsp", "pyperplan"))
+def test_each_backend_proves_that_there_is_no_plan(backend):
+    assert solve(*switches(5), backend=backend, quality="optimal").status == "unsolvable"
+
+
+def test_the_default_proves_a_small_plan_best():
+    outcome = solve(*errand())
+    assert (len(outcome.steps), outcome.optimal) == (5, True)
+
+
+def test_a_goal_that_holds_needs_no_steps():
+    outcome = solve(*errand(goal="(lies pen hall)"))
+    assert (outcome.status, outcome.steps, outcome.optimal) == ("solved", (), True)
+
+
+def test_running_out_of_time_is_not_a_proof():
+    outcome = solve(*switches(41), backend="fast-downward", timeout=0.5)
+    assert outcome.status == "gave_up"
+    assert "within 0.5 s" in outcome.message
+
+
+def test_fractional_costs_in_any_function_are_minimised():
+    outcome = solve(*task(ROADS, "a b c", TOLLS, "(at c)", "(:metric minimize (spent))"), quality="optimal")
+    assert (len(outcome.steps), outcome.cost, outcome.backend) == (2, Fraction(3, 4), "fast-downward")
+
+
+def test_without_a_metric_the_shortest_plan_is_best():
+    assert len(solve(*task(ROADS, "a b c", TOLLS, "(at c)"), quality="optimal").steps) == 1
+
+
+@pytest.mark.parametrize("metric", ["", "(:metric minimize (spent))"])
+def test_an_action_whose_cost_is_undefined_is_not_used(metric):
+    outcome = solve(*task(ROADS, "a b c", TOLLS.replace("(= (toll a c) 0.8)", ""), "(at c)", metric))
+    assert (len(outcome.steps), outcome.optimal) == (2, True)
+
+
+def test_a_metric_that_no_planner_optimises_is_never_called_optimal(monkeypatch):
+    only(monkeypatch, "fast-downward")
+    outcome = solve(*task(ROADS, "a b c", TOLLS, "(at c)", "(:metric maximize (spent))"))
+    assert (outcome.status, outcome.optimal) == ("solved", False)
+
+
+@pytest.mark.parametrize("backend", needing("enhsp"))
+def test_numbers_go_to_the_numeric_planner(backend):
+    outcome = solve(*task(TANK, "", "(= (level) 0)", "(= (level) 5)"))
+    assert (outcome.backend, len(outcome.steps), outcome.optimal) == (backend, 3, True)
+
+
+def test_conditional_effects_are_solved_optimally():
+    domain = """(define (domain lamps) (:requirements :adl) (:predicates (wired ?l) (lit ?l))
+      (:action wire :parameters (?l) :effect (wired ?l))
+      (:action switch :effect (forall (?l) (when (wired ?l) (lit ?l)))))"""
+    outcome = solve(*task(domain, "a b", "", "(forall (?l) (lit ?l))"), backend="fast-downward-opt")
+    assert (len(outcome.steps), outcome.optimal) == (3, True)
+
+
+@pytest.mark.parametrize("backend", needing("fast-downward", "pyperplan"))
+def test_union_types_and_shared_or_foreign_names(backend):
+    domain = """(define (domain pets) (:requirements :typing) (:types cat dog stone)
+      (:predicates (feed ?x) (near ?x ?x))
+      (:action feed :parameters (?x - (either cat dog)) :precondition (near ?x ?x) :effect (feed ?x)))"""
+    objects, init = "cat - cat zoë - dog stone - stone", "(near cat cat) (near zoë zoë) (near stone stone)"
+    outcome = solve(*task(domain, objects, init, "(feed cat) (feed zoë)"), backend=backend, quality="fast")
+    assert sorted(step.args for step in outcome.steps) == [("cat",), ("zoë",)]
+    assert solve(*task(domain, objects, init, "(feed stone)"), backend=backend, quality="fast").status == "unsolvable"
+
+
+@pytest.mark.parametrize("backend", needing("pyperplan"))
+def test_pyperplan_stands_in_where_nothing_else_installs(backend, monkeypatch):
+    only(monkeypatch, backend)
+    outcome = solve(*errand())
+    assert (outcome.backend, len(outcome.steps), outcome.optimal) == (backend, 5, True)
+    with pytest.raises(UnavailableError, match=r"numeric-fluents.*pip install up-enhsp"):
+        solve(*task(TANK, "", "(= (level) 0)", "(= (level) 5)"))
+    with pytest.raises(UnavailableError, match="pip install up-symk"):
+        solve(*errand(), backend="symk")
+
+
+@pytest.mark.parametrize("backend", needing("pyperplan"))
+def test_the_default_falls_back_when_a_planner_refuses(backend, monkeypatch):
+    only(monkeypatch, "fast-downward", backend)
+    monkeypatch.setattr("llmp.solving.downward._LAMA_FIRST", "no_such_search()")
+    monkeypatch.setattr("llmp.solving.downward._EXPLORING", "no_such_search()")
+    assert solve(*errand(), quality="fast").backend == backend
+    with pytest.raises(UnavailableError, match="refused"):
+        solve(*errand(), backend="fast-downward", quality="fast")
+
+
+def test_an_entry_is_preferred_for_the_problems_that_it_recognises(monkeypatch):
+    base = next(entry for entry in catalogue.ENTRIES if entry.name == "fast-downward-opt")
+    special = replace(base, name="special", recognises=lambda domain, _: domain.name == "errands")
+    monkeypatch.setattr(catalogue, "ENTRIES", (*catalogue.ENTRIES, special))
+    assert solve(*errand()).backend == "special"
+    assert solve(*switches(2)).backend != "special"
+    with pytest.raises(UnavailableError, match="this kind of problem"):
+        solve(*switches(2), backend="special")
+
+
+def test_a_backend_refuses_by_feature():
+    with pytest.raises(UnavailableError, match="does not support numeric-fluents; use enhsp"):
+        solve(*task(TANK, "", "(= (level) 0)", "(= (level) 5)"), backend="fast-downward")
+
+
+@pytest.mark.parametrize("options", [{"timeout": 0}, {"timeout": float("nan")}, {"quality": "best"}, {"backend": 3}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(InputError):
+        solve(*errand(), **options)
