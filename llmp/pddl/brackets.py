@@ -7,13 +7,12 @@ between two keywords has a known surplus or lack of brackets. Within it, the gra
 from collections.abc import Callable
 from itertools import accumulate
 
-from llmp.pddl.sections import SECTIONS
+from llmp.pddl.sections import KEYWORDS
 from llmp.pddl.tokens import Faults, Word, show, to_number
 
 DEPTH_CHANGE = {"(": 1, ")": -1}
 
 _FIELDS = (":parameters", ":precondition", ":effect", ":duration", ":condition")
-_KEYWORDS = {*SECTIONS["domain"], *SECTIONS["problem"]}
 _PARTS = {
     **dict.fromkeys(["imply", "when", "forall", "exists", "=", "<", "<=", ">", ">=", "-", "/"], 2),
     **dict.fromkeys(["assign", "increase", "decrease", "scale-up", "scale-down"], 2),
@@ -41,7 +40,7 @@ def _stretches(words: list[Word], faults: Faults) -> list[tuple[int, list[Word]]
     for at, word in enumerate(words):
         if not word.text.startswith(":") or at < 2:
             continue
-        opened = words[at - 1].text == "("
+        opened = words[at - 1].text == "(" and words[at - 2].text not in _FIELDS
         if word.text in _FIELDS and section.endswith("action"):
             stretches[-1][1].extend(words[start : at - opened])
             stretches.append((2, []))
@@ -49,7 +48,7 @@ def _stretches(words: list[Word], faults: Faults) -> list[tuple[int, list[Word]]
             if opened:
                 faults.error(words[at - 1], "bracket", f"no bracket goes around {word.text} and its value")
                 _blank_partner(words, at - 1)
-        elif opened or word.text in _KEYWORDS:
+        elif opened or word.text in KEYWORDS:
             doubled = opened and words[at - 2].text == "(" and at - 2 > start
             if doubled:
                 faults.error(words[at - 2], "bracket", "this '(' is one too many")
@@ -176,7 +175,7 @@ class _Repair:
 
     def _overfull(self, at: int, stack: list[_Open]) -> str | None:
         top = stack[-1]
-        if not top.bracket.text:
+        if not top.bracket.text or len(stack) < 2:
             return None
         if self._text(at) == "(":
             ended = top.is_full(self._text(at + 1))
@@ -206,11 +205,18 @@ class _Repair:
 
     def _unopened(self, at: int, stack: list[_Open]) -> str | None:
         top, word, before = stack[-1], self.words[at], self._text(at - 1)
-        if word.text in ("(", ")", "-") or before == "-" or word.text[0] == ":" or to_number(word.text) is not None:
+        empty_list = word.text == ")" and before in _FIELDS
+        if (
+            (word.text in ("(", ")", "-") and not empty_list)
+            or before == "-"
+            or word.text[0] == ":"
+            or to_number(word.text) is not None
+        ):
             return None
         wants_group = top.head in _HOLD_GROUPS or (len(top.parts) == 1 and top.head in (*_FIELDS, "define"))
         sets_function = len(top.parts) == 1 and _PARTS.get(top.head) == 2 and word.text[0] != "?"
-        if wants_group or (sets_function and (top.head != "=" or stack[-2].head == ":init")):
+        in_init = any(group.head == ":init" for group in stack[-2:])
+        if wants_group or (sets_function and (top.head != "=" or in_init)):
             self.faults.error(word, "bracket", f"a '(' is missing before {show(word)}")
             return "("
         return None
@@ -233,7 +239,7 @@ class _Repair:
         if self._text(at) != ")" or at >= self._content_end:
             return None
         depth = len(stack) - 1
-        section_follows = self._text(at + 1) == "(" and f":{self._text(at + 2)}" in _KEYWORDS
+        section_follows = self._text(at + 1) == "(" and f":{self._text(at + 2)}" in KEYWORDS
         ends_section = depth == 2 and self.depth == 1 and self.surplus < 0 and not section_follows
         return self._drop(at, stack[-1]) if depth <= max(self.depth, 1) or ends_section else None
 

@@ -17,6 +17,7 @@ SECTIONS = {
     ),
     "problem": (":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length"),
 }
+KEYWORDS = {*SECTIONS["domain"], *SECTIONS["problem"]}
 UNSUPPORTED = {
     ":constraints": "trajectory constraints",
     ":process": "processes",

@@ -4,7 +4,7 @@ from itertools import accumulate, groupby
 
 from llmp.pddl.brackets import DEPTH_CHANGE, balanced
 from llmp.pddl.limits import MAX_NESTING, TOO_DEEP, refuse_oversized
-from llmp.pddl.sections import SECTIONS
+from llmp.pddl.sections import KEYWORDS, SECTIONS
 from llmp.pddl.tokens import Faults, Group, Word, show, tokenize
 
 _FENCES = ("```", "~~~")
@@ -41,7 +41,7 @@ def _definition(words: list[Word], kind: str, faults: Faults) -> list[Word] | No
     starts = [at - (at > 0 and words[at - 1].text == "(") for at in starts]
     spans = list(zip(starts, [*starts[1:], len(words)], strict=False))
     # A sentence may quote a header, but a definition has sections.
-    spans = [(a, b) for a, b in spans if any(words[at].text[0] == ":" for at in range(a, b))] or spans[:1]
+    spans = [(a, b) for a, b in spans if any(words[at].text in KEYWORDS for at in range(a, b))] or spans[:1]
     other = "problem" if kind == "domain" else "domain"
     fitting = [(a, b) for a, b in spans if other not in [word.text for word in words[a : a + 4]]]
     if spans and not fitting:
