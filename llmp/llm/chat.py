@@ -91,7 +91,7 @@ class Chat:
         reused = int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0)
         chances = [token["logprob"] for token in (choice.get("logprobs") or {}).get("content") or []]
         text, cut_off = _text_of(message.get("content")), ending in ("length", "insufficient_system_resource")
-        # Under a grammar the text is exactly what the caller asked for, spaces included.
+        # Under a grammar the text is what the caller asked for, down to a closing line break.
         if not (self._is_llama_cpp and request.grammar and text):
             text = _after_thinking(text) or ("" if cut_off else _after_thinking(_reasoning_in(message)))
         return Reply(

@@ -2,10 +2,10 @@
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from llmp.errors import UnavailableError
 from llmp.folders import cache_folder
@@ -46,6 +46,8 @@ class EmbeddedModel:
 
     def complete(self, request: Request) -> Reply:
         request = replace(request, messages=tuple(map(_as_plain_text, request.messages)))
+        if request.schema is not None and not request.grammar:
+            request = replace(request, grammar=_grammar_of(request.schema))
         with self._one_call_at_a_time:
             try:
                 chat = self._chat or self._start()
@@ -105,6 +107,13 @@ def _prefix_folder() -> Path | None:
     except OSError:
         return None
     return folder
+
+
+def _grammar_of(schema: Mapping[str, Any]) -> str:
+    """The engine ignores schemas, because it is set to leave replies unparsed."""
+    import xllamacpp
+
+    return str(xllamacpp.json_schema_to_grammar(dict(schema)))
 
 
 def _as_plain_text(message: Message) -> Message:

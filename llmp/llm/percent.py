@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-_STEP = 5
+_STEP = 10
 
 
 class Percent:

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
+from itertools import takewhile
 from pathlib import Path
 
 from llmp.llm.connection import Connection, StatusError
@@ -61,7 +62,7 @@ class PrefixStore:
             text = self._connection.post(f"{self._address}/apply-template", body)["prompt"]
             answer = self._connection.post(f"{self._address}/tokenize", {"content": text, "add_special": True})
             versions.append(answer["tokens"])
-        return list(os.path.commonprefix(versions))
+        return [token for token, _ in takewhile(lambda pair: pair[0] == pair[1], zip(*versions, strict=False))]
 
     def _restore(self, key: str) -> bool:
         for file in self._folder.glob(f"{key}-*.kv"):

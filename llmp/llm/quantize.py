@@ -26,7 +26,8 @@ def _best_scales(blocks: NDArray[np.float32]) -> NDArray[np.float32]:
     largest = np.where(highest > -lowest, highest, lowest)
     squares = blocks * blocks
     importance = np.sqrt(squares + squares.mean(axis=0))
-    best_scales, best_gains = largest / np.float32(-8), np.zeros_like(largest)
+    best_scales: NDArray[np.float32] = largest / np.float32(-8)
+    best_gains = np.zeros_like(largest)
     for level in _LEVELS_OF_LARGEST:
         levels = _levels(blocks, largest / np.float32(level))
         weighted = levels * importance
