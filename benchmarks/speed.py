@@ -6,6 +6,7 @@ DATA holds speed/tiny and speed/large. The two sides take turns, and the medians
 """
 
 import argparse
+import compileall
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
+import llmp
 from llmp.pddl.plans import read_plan
 from llmp.pddl.reader import read_domain, read_problem
 from llmp.pddl.validator import validate
@@ -81,6 +83,8 @@ def main():
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--only", default="", help="run only the rows whose name has this word, such as 'growth'")
     options = parser.parse_args()
+    # As pip does on installing. A checkout may have no bytecode.
+    compileall.compile_dir(Path(llmp.__file__).parent, quiet=1)
     for name, ours, theirs, most in comparisons(options.data.resolve() / "speed"):
         if options.only in name:
             own, other = medians([(seconds(["-m", "llmp", *ours]), seconds(theirs)) for _ in range(options.runs)])

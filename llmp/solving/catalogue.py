@@ -102,6 +102,15 @@ ENTRIES = (
         install="pip install up-pyperplan",
         role="fallback",
     ),
+    Entry(
+        name="exhaustive",
+        summary="Tries every state in exact arithmetic: for small problems only",
+        supports=(*_CLASSICAL, "numeric-fluents"),
+        load="llmp.solving.exhaustive:searches",
+        package="llmp",
+        install="part of llmp",
+        role="fallback",
+    ),
 )
 
 

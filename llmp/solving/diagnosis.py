@@ -14,7 +14,7 @@ from llmp.pddl.analysis.invariants import Census, take_census
 from llmp.pddl.analysis.reachability import changing_predicates
 from llmp.pddl.analysis.reasons import Reason
 from llmp.pddl.logic import conjuncts
-from llmp.pddl.model import And, Domain, Fact, Problem
+from llmp.pddl.model import And, Domain, Fact, Formula, Problem
 from llmp.solving.solver import solve
 
 __all__ = ["Reason", "why_unsolvable"]
@@ -39,10 +39,13 @@ def why_unsolvable(domain: Domain, problem: Problem, *, seconds: float = 5) -> l
     def mends(facts: Sequence[Fact]) -> bool:
         return gets("solved", replace(problem, facts=problem.facts.union(facts), metric=None))
 
+    def fail(goals: Sequence[Formula]) -> bool:
+        return gets("unsolvable", replace(problem, goal=And(tuple(goals)), metric=None))
+
     suspects = _suspects(domain, problem, censuses)
-    facts = _shrink(suspects, mends) if suspects and mends(suspects) else ()
+    facts = _shrink(suspects, mends, deadline) if suspects and mends(suspects) else ()
     goals = list(dict.fromkeys(conjuncts(problem.goal)))
-    core = _shrink(goals, lambda some: gets("unsolvable", replace(problem, goal=And(tuple(some)), metric=None)))
+    core = _shrink(goals, fail, deadline)
     return [Reason(kind="conflict", goals=core, facts=facts, certain=not facts)]
 
 
@@ -60,12 +63,12 @@ def _suspects(domain: Domain, problem: Problem, censuses: Sequence[Census]) -> l
     return sorted(suspects - problem.facts - {(g.predicate, *g.terms) for g, _ in literals([problem.goal])})
 
 
-def _shrink(items: Sequence[T], enough: Callable[[Sequence[T]], bool]) -> tuple[T, ...]:
+def _shrink(items: Sequence[T], enough: Callable[[Sequence[T]], bool], deadline: float) -> tuple[T, ...]:
     """Drop ever smaller runs of items while the rest are still enough. The whole is known to be."""
     kept, size = list(items), len(items)
     while size > 1:
         size, start = (size + 1) // 2, 0
-        while start < len(kept):
+        while start < len(kept) and time.monotonic() < deadline:
             rest = kept[:start] + kept[start + size :]
             if rest and enough(rest):
                 kept = rest

@@ -48,7 +48,7 @@ def fast_downward(job: Job) -> list[Search]:
     if job.limits.quality == "optimal":
         return fast_downward_optimal(job)
     first = Search(partial(_search, job, "first", [_LAMA_FIRST]))
-    exploring = Search(partial(_search, job, "exploring", [_EXPLORING]), after=3, patience=10)
+    exploring = Search(partial(_search, job, "exploring", [_EXPLORING]), after=4, patience=10)
     if job.limits.quality == "fast":
         return [first, exploring]
     optimal = Search(partial(_search, job, "optimal", _OPTIMAL), proves=True, patience=2)
@@ -61,7 +61,7 @@ def fast_downward_optimal(job: Job) -> list[Search]:
 
 
 def symk(job: Job) -> list[Search]:
-    after = 2 if job.limits.quality == "fast" else 0.5
+    after = 3 if job.limits.quality == "fast" else 0.5
     symbolic = Search(partial(_symk_search, job, "symbolic", _SYMBOLIC), proves=True, after=after)
     pruned = Search(partial(_symk_search, job, "pruned", _PRUNED), after=after, patience=10)
     return [symbolic] if job.limits.quality == "optimal" else [pruned, symbolic]

@@ -45,11 +45,12 @@ def solve(name: str, domain: Domain, problem: Problem, seconds: float, memory_mb
         _rank_by_length(engine, task, domain, problem.metric)
         result = engine.solve(task, timeout=seconds)
     status = result.status.name
+    # ENHSP's proofs are unsound, and its wrapper reports one even after a parse error.
+    trusted = not type(engine).__module__.startswith("up_enhsp")
     if result.plan is not None:
         steps = plan_from_unified_planning(result.plan)
-        return Outcome(status="solved", steps=steps, optimal=status == "SOLVED_OPTIMALLY")
-    # ENHSP's wrapper reports a proof whenever there is no plan, even after a parse error.
-    if status == "UNSOLVABLE_PROVEN" and not type(engine).__module__.startswith("up_enhsp"):
+        return Outcome(status="solved", steps=steps, optimal=trusted and status == "SOLVED_OPTIMALLY")
+    if trusted and status == "UNSOLVABLE_PROVEN":
         return Outcome(status="unsolvable")
     if status == "UNSUPPORTED_PROBLEM":
         raise UnavailableError("it refused the problem")

@@ -1,34 +1,53 @@
-"""ENHSP, the planner for numeric problems, run on Java."""
+"""ENHSP, the planner for numeric problems, run on Java.
 
+None of its claims is taken as a proof. Even its blind search calls solvable problems unsolvable: 5 of 15 small random
+ones, whose actions may add and delete the same fact. Exhaustive search confirms what it can.
+"""
+
+from dataclasses import replace
 from functools import partial
 from threading import Event
 
+from llmp.pddl.validator import validate
+from llmp.solving import exhaustive
 from llmp.solving.protocol import Outcome
 from llmp.solving.searches import Job, Search, SearchError, package_folder
 
-_GREEDY = ("-s", "gbfs", "-h", "hadd")
-# Its heuristics are admissible only for some numeric problems, so proofs come from blind search alone.
-_BLIND = ("-s", "WAStar", "-h", "blind", "-ties", "larger_g")
-_NO_PLAN = ("problem unsolvable", "unsolvable problem")
+_OPTIONS = {"greedy": ("-s", "gbfs", "-h", "hadd"), "blind": ("-s", "WAStar", "-h", "blind", "-ties", "larger_g")}
 
 
 def searches(job: Job) -> list[Search]:
-    blind = Search(partial(_search, job, "blind", _BLIND), proves=True, after=3 if job.limits.quality == "fast" else 0)
-    return [blind] if job.limits.quality == "optimal" else [Search(partial(_search, job, "greedy", _GREEDY)), blind]
+    confirmed = Search(partial(_confirmed, job), proves=True, after=3 if job.limits.quality == "fast" else 0)
+    if job.limits.quality == "optimal":
+        return [confirmed]
+    shorter = Search(lambda _: _blind(job), improves=True)
+    return [Search(partial(_search, job, "greedy")), confirmed, shorter]
 
 
-def _search(job: Job, name: str, options: tuple[str, ...], stop: Event) -> Outcome:
+def _blind(job: Job) -> Outcome:
+    return job.once("enhsp", lambda: _search(job, "blind", None))
+
+
+def _confirmed(job: Job, stop: Event) -> Outcome:
+    found = _blind(job)
+    exact = exhaustive.search(job, stop)
+    if exact.status == "unsolvable":
+        return exact
+    if found.status != "solved":
+        raise SearchError("it missed a plan that exhaustive search finds")
+    theirs, best = (validate(job.domain, job.problem, outcome.steps).cost for outcome in (found, exact))
+    return replace(found, optimal=exact.optimal and theirs == best)
+
+
+def _search(job: Job, name: str, stop: Event | None) -> Outcome:
     job.plain_task()
     jar = package_folder("up_enhsp") / "ENHSP" / "enhsp.jar"
     # Java reserves far more address space than it uses, so its heap is limited instead.
     java = ("java", f"-Xmx{job.limits.memory_mb}m", "-XX:-UsePerfData", "-XX:+UseSerialGC", "-Djava.io.tmpdir=.")
     files = ("-o", "domain.pddl", "-f", "problem.pddl", "-sp", f"enhsp-{name}.plan", "-npm")
-    finished = job.run(*java, "-jar", str(jar), *files, *options, stop=stop, cap=False)
+    finished = job.run(*java, "-jar", str(jar), *files, *_OPTIONS[name], stop=stop, cap=False)
     if finished.code == 0 and (job.workspace.folder / f"enhsp-{name}.plan").exists():
-        return job.read_solution(f"enhsp-{name}.plan", optimal=options is _BLIND)
-    said = finished.output.lower()
-    if finished.code == 0 and any(words in said for words in _NO_PLAN) and "exception" not in said:
-        if options is _BLIND:
-            return Outcome(status="unsolvable")
-        raise SearchError("its search ended without a plan or a proof")
+        return job.read_solution(f"enhsp-{name}.plan", optimal=False)
+    if finished.code == 0 and "exception" not in finished.output.lower():
+        return Outcome(status="gave_up", message="its search ended without a plan or a proof")
     raise SearchError(f"it failed ({finished.last_words})")

@@ -7,6 +7,7 @@ several parents, an object of several types) become static predicates.
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from llmp.pddl import model as m
 from llmp.pddl.analysis.formulas import conditions_of, effects_of
@@ -123,7 +124,11 @@ class _Rewriter:
 
     def expression(self, expression: m.Expression) -> m.Expression:
         if isinstance(expression, m.Arithmetic):
-            return m.Arithmetic(expression.operator, tuple(map(self.expression, expression.operands)))
+            # Some planners read only two operands.
+            operator, operands = expression.operator, list(map(self.expression, expression.operands))
+            if operator == "-" and len(operands) == 1:
+                operands.insert(0, 0)
+            return reduce(lambda left, right: m.Arithmetic(operator, (left, right)), operands)
         return self.fluent(expression) if isinstance(expression, m.Fluent) else expression
 
     def formula(self, formula: m.Formula) -> m.Formula:
@@ -152,7 +157,11 @@ class _Rewriter:
 
     def change(self, change: m.Add | m.Delete | m.Update) -> m.Add | m.Delete | m.Update:
         if isinstance(change, m.Update):
-            return m.Update(change.operator, self.fluent(change.fluent), self.expression(change.value))
+            fluent, value = self.fluent(change.fluent), self.expression(change.value)
+            if change.operator in ("scale-up", "scale-down"):
+                scaled = m.Arithmetic("*" if change.operator == "scale-up" else "/", (fluent, value))
+                return m.Update("assign", fluent, scaled)
+            return m.Update(change.operator, fluent, value)
         return type(change)(self.atom(change.atom))
 
     def action(self, action: m.Action) -> m.Action:

@@ -148,6 +148,8 @@ def _give_up(job: Job, failures: dict[str, Exception]) -> Outcome:
     if job.seconds_left <= 0:
         wanted = "proven best plan" if job.limits.quality == "optimal" else "plan"
         reasons.insert(0, f"no {wanted} was found within {job.limits.seconds:g} s")
+        stronger = [entry for entry in catalogue.ENTRIES if _fits(entry, job) and not entry.installed]
+        reasons += [f"{entry.name} may do better: {entry.install}" for entry in stronger[:1]]
     elif all(isinstance(error, UnavailableError) for error in failures.values()):
         raise UnavailableError("; ".join(reasons))
     return Outcome(status="gave_up", message="; ".join(reasons))

@@ -1,4 +1,4 @@
-"""On random small tasks, the analysis never denies what exhaustive search can do."""
+"""On random small tasks, the analysis never denies what brute force can do."""
 
 import random
 from itertools import combinations, product
@@ -8,7 +8,7 @@ import pytest
 
 from llmp.pddl.analysis.faults import analyse
 from llmp.pddl.analysis.reachability import Reachability
-from llmp.solving import pyperplan
+from llmp.solving import exhaustive, pyperplan
 from tests.solving.tasks import task
 
 OBJECTS = ("a", "b")
@@ -70,7 +70,14 @@ def test_an_error_means_that_there_is_no_plan():
     assert codes == {"unreachable-goal", "exclusive-goals"}
 
 
-def test_pyperplan_agrees_with_exhaustive_search_on_the_grounded_task():
+def test_exhaustive_search_finds_the_shortest_plan():
+    for seed in range(25):
+        for domain, problem, _, best in random_tasks(seed):
+            outcome = exhaustive.solve(domain, problem)
+            assert (len(outcome.steps) if outcome.status == "solved" else None) == best, seed
+
+
+def test_pyperplan_agrees_with_brute_force_on_the_grounded_task():
     pytest.importorskip("pyperplan")
     for seed in range(40):
         for domain, problem, _, best in random_tasks(seed):

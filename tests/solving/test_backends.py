@@ -39,7 +39,9 @@ TANK = """
 """
 
 
-@pytest.mark.parametrize("backend", needing("fast-downward", "fast-downward-opt", "symk", "enhsp", "pyperplan"))
+@pytest.mark.parametrize(
+    "backend", needing("fast-downward", "fast-downward-opt", "symk", "enhsp", "pyperplan", "exhaustive")
+)
 def test_each_backend_finds_and_proves_the_best_plan(backend):
     domain, problem = errand()
     outcome = solve(domain, problem, backend=backend, quality="optimal")
@@ -99,6 +101,20 @@ def test_a_metric_that_no_planner_optimises_is_never_called_optimal(monkeypatch)
 def test_numbers_go_to_the_numeric_planner(backend):
     outcome = solve(*task(TANK, "", "(= (level) 0)", "(= (level) 5)"))
     assert (outcome.backend, len(outcome.steps), outcome.optimal) == (backend, 3, True)
+
+
+def test_a_planners_false_claim_of_no_plan_is_not_passed_on():
+    domain = """(define (domain bell) (:requirements :numeric-fluents) (:predicates (ready ?x)) (:functions (rung))
+      (:action ring :parameters (?x ?y) :precondition (and (ready ?x) (< (rung) 5))
+        :effect (and (not (ready ?x)) (ready ?y) (increase (rung) 1))))"""
+    outcome = solve(*task(domain, "a", "(ready a) (= (rung) 0)", "(= (rung) 2) (ready a)"), quality="fast")
+    assert (outcome.status, len(outcome.steps)) == ("solved", 2)
+
+
+def test_exhaustive_search_minimises_costs_and_exhausts_numbers():
+    outcome = solve(*task(ROADS, "a b c", TOLLS, "(at c)", "(:metric minimize (spent))"), backend="exhaustive")
+    assert (outcome.cost, outcome.optimal) == (Fraction(3, 4), True)
+    assert solve(*task(TANK, "", "(= (level) 0)", "(= (level) 13)"), backend="exhaustive").status == "unsolvable"
 
 
 def test_conditional_effects_are_solved_optimally():

@@ -1,7 +1,7 @@
 import time
 
 from llmp.solving.diagnosis import why_unsolvable
-from tests.solving.tasks import START, errand, switches, task
+from tests.solving.tasks import ERRANDS, START, errand, switches, task
 
 
 def only_reason(domain, problem):
@@ -21,6 +21,16 @@ def test_a_room_with_no_way_in():
 def test_a_room_with_no_way_out():
     start = START.replace("(here hall)", "(here kitchen)").replace("(door kitchen hall)", "")
     assert only_reason(*errand(start)).facts == (("door", "kitchen", "?room"),)
+
+
+def test_an_optional_way_that_the_problem_never_uses_is_not_blamed():
+    flying = "(:action fly :parameters (?a ?b - room) :precondition (and (here ?a) (wings)) :effect (here ?b))"
+    domain = ERRANDS.replace("(held ?i - item)", "(held ?i - item) (wings)").replace(
+        "(:action take", flying + "(:action take"
+    )
+    start = START.replace("(door hall study)", "")
+    reason = only_reason(*task(domain, "kitchen hall study - room mug pen - item", start, "(lies mug study)"))
+    assert reason.facts == (("door", "?room", "study"),)
 
 
 def test_a_trap_that_only_search_reveals():

@@ -5,10 +5,11 @@ place for a thing that is nowhere, or the end of a fact that blocks for ever. Th
 reachable are ranked, and the best is narrowed down to the facts that matter.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, product
+from math import prod
 
 from llmp.pddl.analysis.formulas import literals
 from llmp.pddl.analysis.invariants import Census
@@ -18,6 +19,7 @@ from llmp.pddl.logic import conjuncts, walk
 from llmp.pddl.model import Atom, Domain, Fact, Formula, Problem
 
 _MOST_FACTS = 20_000
+_MOST_GROUPS = 200
 _MOST_REASONS = 4
 
 
@@ -80,27 +82,32 @@ class Causes:
             return
         remedies = self._remedies(goal)
         absent = [each for each in remedies if each.wholly_absent and self._helps(goal, _changes([each]))]
-        if absent:
-            blamed += _changes(absent)
-            yield self._missing(goal, [self._pattern(each.facts[0], ()) for each in absent])
-            return
-        options = []
-        with suppress(OutOfTimeError):
-            for remedy in remedies:
-                if not remedy.wholly_absent and self._helps(goal, _changes([remedy])):
-                    options.append(self._fewest(goal, _changes([remedy])))
-                    if remedy.groups:
-                        break
-        if not options and len(remedies) > 1 and self._helps(goal, _changes(remedies)):
-            options.append(self._fewest(goal, _changes(remedies)))
-        chosen = min(options, key=lambda changes: (not changes[0][0].groups, len(changes)), default=[])
+        chosen = self._best_single(goal, [each for each in remedies if not each.wholly_absent])
+        if not absent and not chosen and len(remedies) > 1 and self._helps(goal, _changes(remedies)):
+            chosen = self._fewest(goal, _changes(remedies))
         reasons = []
         for remedy, fact in chosen:
             reason = self._reason(goal, remedy, fact, [change for change in chosen if change[1] != fact])
-            blamed += [(remedy, each) for each in remedy.facts if any(matches(p, each) for p in (fact, *reason.facts))]
-            if reason not in reasons:
+            # A predicate that is wholly absent is a likelier cause than a guess.
+            if reason not in reasons and (reason.certain or not absent or mirror(fact) in self._problem.facts):
+                patterns = (fact, *reason.facts)
+                blamed += [(remedy, each) for each in remedy.facts if any(matches(p, each) for p in patterns)]
                 reasons.append(reason)
                 yield reason
+        if absent and not reasons:
+            blamed += _changes(absent)
+            yield self._missing(goal, [self._pattern(each.facts[0], ()) for each in absent])
+
+    def _best_single(self, goal: Formula, remedies: list[_Remedy]) -> list[_Change]:
+        """The fewest changes of one kind that help. A thing that is nowhere is the likeliest fault of all."""
+        options = []
+        with suppress(OutOfTimeError):
+            for remedy in remedies:
+                if self._helps(goal, _changes([remedy])):
+                    options.append(self._fewest(goal, _changes([remedy])))
+                    if remedy.groups:
+                        break
+        return min(options, key=len, default=[])
 
     def _reason(self, goal: Formula, remedy: _Remedy, fact: Fact, others: list[_Change]) -> Reason:
         if remedy.retracts:
@@ -168,24 +175,31 @@ class Causes:
             unknown = [fact for fact in islice(facts, _MOST_FACTS) if fact not in self._reachable.facts]
             return sorted(unknown, key=lambda fact: _unlikelihood(fact, stated, named, near))
 
-        groups: dict[Fact, list[Fact]] = {}
-        for census in self._censuses:
-            for key in islice(census.empty_keys(), _MOST_FACTS // 100):
-                patterns = [each for each in census.invariant.patterns(key, self._domain) if self._instances(each, 1)]
-                for pattern in patterns:
-                    for fact in self._instances(pattern) if (pattern[0], True) in relevant else ():
-                        groups.setdefault(fact, patterns)
+        groups = dict(islice(self._placings({name for name, positive in relevant if positive}, near), _MOST_FACTS))
         # Assuming the goal itself would explain nothing, and neither would a thing in two places.
         placings = [fact for fact in likeliest(groups) if Atom(fact[0], fact[1:]) != goal and self._has_room(fact)]
         remedies = [_Remedy(placings, groups=groups)]
-        present = {fact[0] for fact in stated}
+        present, reflexive = {fact[0] for fact in stated}, {fact[0] for fact in stated if _repeats(fact)}
         for name, positive in sorted(relevant):
             if not positive:
                 remedies.append(_Remedy(sorted(f for f in self._reachable.lasting if f[0] == name), retracts=True))
             elif name not in self._added:
-                facts = likeliest(self._instances((name, *"?" * len(self._domain.predicates[name]))))
+                facts = likeliest(self._instances((name, *"?" * len(self._domain.predicates[name])), first=near))
+                # Linking an object to itself mends many things, and is hardly ever what was meant.
+                if name in present and name not in reflexive:
+                    facts = [fact for fact in facts if not _repeats(fact)]
                 remedies.append(_Remedy([f for f in facts if self._has_room(f)], wholly_absent=name not in present))
         return [remedy for remedy in remedies if remedy.facts]
+
+    def _placings(self, predicates: set[str], near: set[str]) -> Iterator[tuple[Fact, list[Fact]]]:
+        """Each fact that would fill an empty group, with the group's patterns."""
+        for census in self._censuses:
+            keys = sorted(islice(census.empty_keys(), _MOST_FACTS), key=near.isdisjoint)
+            for key in keys[:_MOST_GROUPS]:
+                patterns = [each for each in census.invariant.patterns(key, self._domain) if self._instances(each, 1)]
+                for pattern in patterns:
+                    if pattern[0] in predicates:
+                        yield from ((fact, patterns) for fact in self._instances(pattern))
 
     def _relevant(self, goal: Formula) -> set[tuple[str, bool]]:
         """The predicates, true or false, on which the goal depends."""
@@ -199,13 +213,20 @@ class Causes:
                     relevant.update((atom.predicate, sign) for atom, sign in uses)
         return relevant
 
-    def _instances(self, pattern: Fact, most: int = _MOST_FACTS) -> list[Fact]:
-        """The well-typed facts that match."""
+    def _instances(self, pattern: Fact, most: int = _MOST_FACTS, first: Collection[str] = ()) -> list[Fact]:
+        """The well-typed facts that match. If there are too many, those about the `first` objects are kept."""
         choices = []
         for term, parameter in zip(pattern[1:], self._domain.predicates[pattern[0]], strict=True):
             members = self._reachable.members(parameter.types)
-            choices.append(list(members) if term[0] == "?" else [term] * (term in members))
-        return [(pattern[0], *objects) for objects in islice(product(*choices), most)]
+            if term[0] != "?":
+                choices.append([term] * (term in members))
+            else:
+                preferred = [name for name in sorted(first) if name in members]
+                choices.append(list(dict.fromkeys([*preferred, *islice(members, most)])))
+        while prod(map(len, choices)) > most:
+            longest = max(choices, key=len)
+            del longest[len(longest) * 3 // 4 :]
+        return [(pattern[0], *objects) for objects in product(*choices)]
 
     def _has_room(self, fact: Fact) -> bool:
         """Whether one of the fact's groups is still empty, if it is in any."""
@@ -217,7 +238,11 @@ class Causes:
 def _unlikelihood(fact: Fact, stated: frozenset[Fact], named: set[str], near: set[str]) -> tuple[object, ...]:
     """The way back along a one-way link comes first, then facts about the goal's objects and their neighbours."""
     terms = set(fact[1:])
-    return len(terms) < len(fact) - 1, mirror(fact) not in stated, len(terms - near), len(terms - named), fact
+    return _repeats(fact), mirror(fact) not in stated, len(terms - near), len(terms - named), fact
+
+
+def _repeats(fact: Fact) -> bool:
+    return len(set(fact[1:])) < len(fact) - 1
 
 
 def _changes(remedies: Iterable[_Remedy]) -> list[_Change]:

@@ -98,11 +98,10 @@ def _empty_groups(domain: Domain, problem: Problem, censuses: Sequence[Census]) 
 
 def _absent_statics(domain: Domain, problem: Problem) -> Iterator[_Finding]:
     available = changing_predicates(domain, problem) | {fact[0] for fact in problem.facts}
-    derived = {axiom.predicate for axiom in domain.axioms}
     needing: dict[str, dict[str, None]] = {}
     for rule in rules_of(domain):
         for atom in rule.atoms:
-            if atom.predicate not in available and not rule.conditional and rule.name not in derived:
+            if atom.predicate not in available and rule.kind == "action":
                 needing.setdefault(atom.predicate, {})[rule.name] = None
     for name, actions in needing.items():
         pattern = write_pattern((name, *("?" + parameter.types[0] for parameter in domain.predicates[name])))

@@ -112,13 +112,13 @@ def at_most_one(invariant: Invariant, key: Key, problem: Problem, reachable: Rea
             continue
         needed = inside(ground(atom, binding) for atom in rule.atoms)
         deleted = inside(ground(atom, binding) for atom in rule.deletes)
-        if len(needed) < 2 and (rule.conditional or len(added) > 1 or not needed & (deleted | added)):
+        if len(needed) < 2 and (rule.kind != "action" or len(added) > 1 or not needed & (deleted | added)):
             return False
     return len(inside(problem.facts)) <= 1
 
 
 def _synthesise(domain: Domain, universe: Universe, deadline: float) -> Iterator[Invariant]:
-    rules = [rule for rule in rules_of(domain) if rule.name in domain.actions and rule.adds]
+    rules = [rule for rule in rules_of(domain) if rule.kind != "axiom" and rule.adds]
     added = {atom.predicate for rule in rules for atom in rule.adds}
     pending: deque[Invariant] = deque()
     for name in sorted(added):

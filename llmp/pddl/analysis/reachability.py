@@ -5,11 +5,14 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
+from typing import Literal
 
 from llmp.pddl import model as m
 from llmp.pddl.analysis.formulas import effects_of
 from llmp.pddl.logic import Binding, conjuncts
 from llmp.pddl.queries import Universe
+
+RuleKind = Literal["action", "effect", "axiom"]
 
 
 class OutOfTimeError(Exception):
@@ -36,7 +39,7 @@ class Rule:
     others: tuple[m.Formula, ...]
     adds: tuple[m.Atom, ...]
     deletes: tuple[m.Atom, ...]
-    conditional: bool
+    kind: RuleKind
 
     def bind(self, objects: tuple[str, ...]) -> Binding:
         return {parameter.name: name for parameter, name in zip(self.parameters, objects, strict=True)}
@@ -55,19 +58,21 @@ def rules_of(domain: m.Domain) -> Iterator[Rule]:
             # A quantified variable that hides a parameter cannot share a rule with the precondition.
             hidden = {p.name for p in extra} & {p.name for p in parameters}
             outer = tuple(p for p in parameters if p.name not in hidden)
-            yield _rule(name, outer + extra, condition if hidden else m.And((precondition, condition)), group)
+            kind: RuleKind = "effect" if extra or condition != m.TRUE else "action"
+            yield _rule(kind, name, outer + extra, condition if hidden else m.And((precondition, condition)), group)
     for axiom in domain.axioms:
         head = m.Atom(axiom.predicate, tuple(p.name for p in axiom.parameters))
-        yield _rule(axiom.predicate, axiom.parameters, axiom.body, [m.Effect(m.Add(head))])
+        yield _rule("axiom", axiom.predicate, axiom.parameters, axiom.body, [m.Effect(m.Add(head))])
 
 
-def _rule(name: str, parameters: tuple[m.Parameter, ...], condition: m.Formula, effects: list[m.Effect]) -> Rule:
+def _rule(
+    kind: RuleKind, name: str, parameters: tuple[m.Parameter, ...], condition: m.Formula, effects: list[m.Effect]
+) -> Rule:
     parts = dict.fromkeys(conjuncts(condition))
     atoms = tuple(part for part in parts if isinstance(part, m.Atom) and part.predicate != "=")
     adds = tuple(effect.change.atom for effect in effects if isinstance(effect.change, m.Add))
     deletes = tuple(effect.change.atom for effect in effects if isinstance(effect.change, m.Delete))
-    conditional = any(effect.parameters or effect.condition != m.TRUE for effect in effects)
-    return Rule(name, parameters, atoms, tuple(part for part in parts if part not in atoms), adds, deletes, conditional)
+    return Rule(name, parameters, atoms, tuple(part for part in parts if part not in atoms), adds, deletes, kind)
 
 
 @dataclass(frozen=True)

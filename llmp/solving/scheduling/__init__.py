@@ -1,0 +1,1 @@
+"""Solve problems of the domain `llmp-scheduling` as constraint problems."""
