@@ -59,7 +59,8 @@ class ActionReader(FormulaReader):
                 advice = "put them in one pair of brackets" if listed else "join them with (and ...)"
                 self.faults.error(nodes[1], "syntax", f"{key} is followed by several parts; {advice}")
                 inner = [part for node in nodes for part in (node.items if isinstance(node, Group) else [node])]
-                fields[key] = Group(inner if listed else [Word("and", 0, 0), *nodes], nodes[0].line, nodes[0].column)
+                place = nodes[0].line, nodes[0].column
+                fields[key] = Group(inner if listed else [Word("and", *place), *nodes], *place)
         return fields
 
     def _key(self, word: Word, keys: tuple[str, ...], seen: dict[str, list[Node]]) -> str:

@@ -34,6 +34,12 @@ def refuse_oversized(text: str, faults: Faults) -> None:
     brackets = code.encode("ascii", "ignore").translate(None, others)
     if MAX_NESTING + _SLACK in accumulate(map({ord("("): 1, ord(")"): -1}.__getitem__, brackets[:MAX_WORDS])):
         raise faults.past_limit(TOO_DEEP)
-    count = len(brackets) + sum(len(code[at : at + _CHUNK].split()) for at in range(0, len(code), _CHUNK))
-    if count > MAX_WORDS or code.count("?") > MAX_WORDS:
-        raise faults.past_limit(f"more words and brackets than the limit of {MAX_WORDS:,}")
+    refuse_wordy(code, faults)
+
+
+def refuse_wordy(text: str, faults: Faults) -> None:
+    if len(text) < MAX_WORDS:
+        return
+    count = sum(len(text[at : at + _CHUNK].split()) for at in range(0, len(text), _CHUNK))
+    if max(count + text.count("(") + text.count(")"), text.count("?"), text.count("\n")) > MAX_WORDS:
+        raise faults.past_limit(f"more words, brackets or lines than the limit of {MAX_WORDS:,}")

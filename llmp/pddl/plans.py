@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from llmp.errors import Issue
+from llmp.pddl.limits import refuse_wordy
 from llmp.pddl.model import PlanStep
 from llmp.pddl.tokens import Faults, Word, code_lines, show, to_number
 
-_NUMBER = r"-?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]++)?"
+_NUMBER = r"-?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]{1,2})?"
 _NAME = r"\w(?:[\w\-]|\.(?=\w))*+"
 _LABEL = re.compile(rf"\s*+(?:[-*•]\s++)?(?:(?:step\s*+)?(?:(?P<time>{_NUMBER})\s*+:|[0-9]++[.)](?![0-9]))\s*+)?")
 _DURATION = rf"\s*+(?:\[\s*+(?:d:)?\s*+(?P<duration>{_NUMBER})\s*+\]?)?\s*+"
@@ -35,6 +36,8 @@ def read_plan(text: str, file: str | None = None) -> tuple[list[PlanStep], list[
     `3:` before a step is its start time, unless such labels merely count the steps of a plan without durations.
     """
     faults = Faults(file)
+    faults.check_size(text)
+    refuse_wordy(text, faults)
     lines = _joined([_Line(number, _COMMENT.sub("", code.lower())) for number, code in code_lines(text, faults)])
     lines = _without_ff_log(lines)
     lines = _without_fence(lines, faults)

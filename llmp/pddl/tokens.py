@@ -14,12 +14,14 @@ from llmp.pddl.model import Number
 
 MAX_ISSUES = 500
 _MAX_LISTED = 20
+_MAX_MESSAGE = 1000
 _MAX_KEPT = 100_000
 _MAX_SUGGESTIONS = 50
 
-_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,400}(?:\.[0-9]{0,400})?|\.[0-9]{1,400})(?:e[-+]?[0-9]{1,3})?")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,400}(?:\.[0-9]{0,400})?|\.[0-9]{1,400})(?:e[-+]?[0-9]{1,2})?")
 # A question mark always starts a word. A hyphen before a letter stands alone, as in `?x -block`.
 _TOKEN = re.compile(r"[()]|-(?=[^\W\d])|\?[^\s()?]*|[^\s()?]+")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
 _LOOKALIKES = {
     **dict.fromkeys("‐‑‒–—―−﹘﹣－", "-"),
     **dict.fromkeys("“”„‘’«»\u200b\u200c\u200d\u2060\ufeff\u00ad", ""),
@@ -125,6 +127,9 @@ class Faults:
         return f"line {first.line}: {first.message}"
 
     def _issue(self, severity: Literal["error", "warning"], node: Node, code: str, message: str) -> Issue:
+        message = message if len(message) <= _MAX_MESSAGE else message[:_MAX_MESSAGE] + "..."
+        if not message.isprintable():
+            message = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in message)
         return Issue(severity=severity, code=code, message=message, file=self.file, line=node.line, column=node.column)
 
 
@@ -144,14 +149,13 @@ def suggestion(name: str, known: Collection[str]) -> str:
 
 
 def show(node: Node, room: int = 60) -> str:
-    """A short, printable quotation for a message."""
+    """A short quotation for a message."""
     if isinstance(node, Word):
         text = node.text
     else:
         parts = (item.text if isinstance(item, Word) else "(...)" for item in node.items[:room])
         text = f"({' '.join(parts)})"
     text = text if len(text) <= room else text[:room] + "..."
-    text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
     return f"'{text}'" if isinstance(node, Word) else text
 
 
@@ -170,6 +174,7 @@ def code_lines(text: str, faults: Faults) -> Iterator[tuple[int, str]]:
     faults.check_size(text)
     warned = False
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _COLOUR_CODE.sub("", text)
     for number, line in enumerate(text.split("\n"), 1):
         code = line.partition(";")[0]
         if not code.isascii():
