@@ -42,7 +42,7 @@ class Tensor:
 
 def read_settings(path: Path) -> dict[str, Any]:
     try:
-        settings = json.loads(path.read_text(encoding="utf-8-sig"))
+        settings = json.loads(path.read_bytes())
     except FileNotFoundError:
         raise UnavailableError(f"The model's folder {path.parent} has no {path.name}.") from None
     except ValueError as error:
