@@ -16,7 +16,9 @@ _IS_HAN = re.compile(f"[{HAN}]")
 
 def reply_grammar(forms: Sequence[Form], sentence: str, context: str, may_correct: bool) -> str:
     """Names are made of words from `context` or the sentence. Values are copied from the sentence."""
-    rules = _name_rules(f"{context} {sentence}")
+    # The 3 of "3 rooms" is a count, and no room's name.
+    plurals = "|".join(re.escape(each) for form in forms for slot in form.slots for each in slot.types)
+    rules = _name_rules(re.sub(rf"\b\d+ (?=(?:{plurals})e?s\b)", "", f"{context} {sentence}"))
     for kind in {slot.value_kind for form in forms for slot in form.slots if slot.value_kind}:
         if values := [sentence[start:end] for start, end in VALUE_KINDS[kind].find(sentence)]:
             rules[kind] = _choice(values)
@@ -69,7 +71,9 @@ def _name_rules(text: str) -> dict[str, str]:
 
 
 def _sequence(template: Template) -> str:
-    parts = [f"({_choice(template.wordings[0])})"]
+    # People may leave out a tag such as "doors:". The model may not, or any stray opening would lock it into that form.
+    tag = "".join(template.wordings[0][0].partition(":")[:2]) if ":" in template.wordings[0][0] else ""
+    parts = [f"({_choice(wording for wording in template.wordings[0] if wording.startswith(tag))})"]
     for slot, wordings in zip(template.slots, template.wordings[1:], strict=True):
         parts += [_slot_rule(slot), f"({_choice(wordings)})"]
     return " ".join(part for part in parts if part != '("")')

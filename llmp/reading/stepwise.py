@@ -57,7 +57,12 @@ class StepwiseReader:
             statements = self._ask(note + passage.sentence, passage.sentence) or []
             again = Passage(passage.sentence, statements)
             trial = [*self.passages[:index], again, *self.passages[index + 1 :]]
-            if _is_faithful(again, passage, known) and faults(trial) < faults(self.passages):
+            if _is_faithful(again, passage, known) and (remaining := faults(trial)) < faults(self.passages):
+                # A question invites invention, so a new statement stays only if it answers one.
+                for added in [each for each in statements if each not in passage.statements]:
+                    kept, again.statements = again.statements, [each for each in again.statements if each != added]
+                    if faults(trial) > remaining or not _is_faithful(again, passage, known):
+                        again.statements = kept
                 self.passages = trial
                 return
 

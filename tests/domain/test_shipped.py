@@ -51,7 +51,7 @@ def test_the_forms_can_say_the_everyday_tasks(data):
         ("blocks", "now: a is on b. now: c is on b. goal: b is on c", "Only one thing fits on b"),
         ("blocks", "now: a is on b. now: b is on a. goal: a is on the table", "loop"),
         ("blocks", "now: a is on the table. goal: a is on z", "Where is z at the start"),
-        ("blocks", "there are 3 blocks. now: a is on b. goal: b is on a", "3 blocks"),
+        ("blocks", "total: 3 blocks. now: a is on b. goal: b is on a", "3 blocks"),
         ("blocks", "now: a is on b", "What is the goal"),
         ("delivery", "now: the robot is in hall. now: mug is in hall. goal: mug is delivered", "Where should mug go"),
         ("delivery", "now: the robot is in hall. now: mug is in hall. goal: hall is in mug", "as both"),

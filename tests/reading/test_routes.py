@@ -60,7 +60,7 @@ def test_a_short_name_and_its_long_form_are_one_thing():
 
 
 def test_an_objection_goes_back_to_the_model():
-    model = ScriptedModel(START, "the rooms are kitchen\ngoal: mug is in study", ERRAND)
+    model = ScriptedModel(START, "rooms: kitchen\ngoal: mug is in study", ERRAND)
     assert plan(MUG, model).status == "solved"
     assert "Where is mug at the start?" in model.requests[-1].messages[-1].text
 
