@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 import llmp
-from benchmarks.everyday import WORLDS, statements_for
+from benchmarks import natural_plan
+from benchmarks.everyday import SCHEDULING_WORLDS, WORLDS, statements_for
 from llmp.domain.scene import Scene
 from llmp.domain.words import name_key, name_words
 from llmp.pddl.model import PlanStep
@@ -34,11 +35,23 @@ def with_reference_problems(folder: str, domain: str, data: Path) -> Iterator[Ta
 
 
 def everyday(data: Path, as_statements: bool = False) -> Iterator[Task]:
-    tasks = [json.loads(line) for line in (data / "everyday/tasks.jsonl").read_text(encoding="utf-8").splitlines()]
-    for task in sorted(tasks, key=lambda task: ["easy", "medium", "hard"].index(task["level"])):
+    def rank(task: dict[str, Any]) -> tuple[int, bool]:
+        return ["easy", "medium", "hard"].index(task["level"]), task["world"] in SCHEDULING_WORLDS
+
+    for task in sorted(_lines_of(data / "everyday/tasks.jsonl"), key=rank):
         if task["world"] in WORLDS:
             text = statements_for(task) if as_statements else task["text"]
             yield Task(task["id"], text, task["world"], partial(_judge_everyday, task))
+
+
+def natural_plan_tasks(kind: Literal["calendar", "visits"], data: Path, as_statements: bool = False) -> Iterator[Task]:
+    domain, statements, is_right = {
+        "calendar": ("meeting", natural_plan.calendar_statements, natural_plan.calendar_is_right),
+        "visits": ("visits", natural_plan.visits_statements, natural_plan.visits_is_right),
+    }[kind]
+    for task in _lines_of(data / f"natural-plan/{kind}.jsonl"):
+        text = statements(task) if as_statements else task["text"]
+        yield Task(task["id"].rpartition("_")[2], text, domain, partial(_judge_solvable, partial(is_right, task)))
 
 
 SETS: dict[str, Callable[[Path], Iterator[Task]]] = {
@@ -47,7 +60,21 @@ SETS: dict[str, Callable[[Path], Iterator[Task]]] = {
     "natural/logistics": partial(with_reference_problems, "natural/logistics", "logistics"),
     "everyday": everyday,
     "everyday-statements": partial(everyday, as_statements=True),
+    "natural-plan/calendar": partial(natural_plan_tasks, "calendar"),
+    "natural-plan/calendar-statements": partial(natural_plan_tasks, "calendar", as_statements=True),
+    "natural-plan/visits": partial(natural_plan_tasks, "visits"),
+    "natural-plan/visits-statements": partial(natural_plan_tasks, "visits", as_statements=True),
 }
+
+
+def _lines_of(file: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def _judge_solvable(is_right: Callable[[llmp.Result], bool], result: llmp.Result) -> Verdict:
+    if result.status != "solved":
+        return "wrong" if result.status == "unsolvable" else "declined"
+    return "right" if is_right(result) else "wrong"
 
 
 def _judge_by_reference(domain: Path, problem: Path, result: llmp.Result) -> Verdict:
@@ -60,10 +87,18 @@ def _judge_by_reference(domain: Path, problem: Path, result: llmp.Result) -> Ver
 
 def _judge_everyday(task: dict[str, Any], result: llmp.Result) -> Verdict:
     if result.status not in ("solved", "unsolvable"):
-        asked = task["outcome"] == "clarify" and task["must_mention"].casefold() in " ".join(result.questions).casefold()
+        asked = (
+            task["outcome"] == "clarify" and task["must_mention"].casefold() in " ".join(result.questions).casefold()
+        )
         return "right" if asked else "declined"
     if task["outcome"] != "plan" or result.status == "unsolvable":
         return "right" if task["outcome"] == result.status else "wrong"
+    if task["world"] == "meeting":
+        hour, minute = map(int, task["start"].split(":"))
+        slot = (hour * 60 + minute, hour * 60 + minute + task["model"]["duration_minutes"])
+        return "right" if [(step.start, step.end) for step in result.steps] == [slot] else "wrong"
+    if task["world"] in SCHEDULING_WORLDS:
+        return "right" if result.makespan == task["makespan_minutes"] else "wrong"
     reference = prose.translate(statements_for(task), prose.ReadOptions(domain=task["world"])).scene
     assert reference
     is_best = len(result.steps) == task["steps"]

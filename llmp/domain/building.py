@@ -4,12 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from llmp.domain.facts import given_facts, rule_facts, standing
+from llmp.domain.facts import given_facts, rule_facts, standing, time_context, with_one_speaker
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Statement
 from llmp.domain.objects import Objects
 from llmp.domain.rules import Constant, Derived, run_rules
 from llmp.domain.scene import Scene
+from llmp.domain.times.calendar import Calendar, say_duration
+from llmp.domain.times.literals import Openings, minutes
+from llmp.domain.times.units import DAY
 from llmp.domain.values import Term
 from llmp.errors import InputError
 from llmp.pddl.model import And, Atom, Fact, Fluent, Formula, Metric, Not, Number, Parameter, Problem
@@ -36,21 +39,26 @@ class Draft:
 
 
 def build(folder: DomainFolder, statements: Sequence[Statement]) -> Draft:
-    claims = standing(statements)
+    claims = standing(with_one_speaker(folder, statements))
     objects = Objects(folder, claims)
     if objects.conflicts:
         return Draft(None, tuple(Question(text, (name,)) for text, name in objects.conflicts))
-    derived = run_rules(folder.rules, folder.rules_file, rule_facts(folder, claims, objects))
+    times = time_context(folder, claims)
+    facts = list(rule_facts(folder, claims, objects, times))
+    if times and times.questions:
+        return Draft(None, tuple(map(Question, times.questions)))
+    derived = run_rules(folder.rules, folder.rules_file, facts)
     if derived is None:
         return Draft(None, (Question("These facts cannot all be true in this domain. Which one is wrong?"),))
-    output = _Output(folder, objects, derived)
+    calendar = times.calendar if times else Calendar()
+    output = _Output(folder, objects, derived, calendar)
     questions = output.messages("question")
-    assumptions = tuple(message.text for message in output.messages("assumption"))
-    if not questions and not derived["goal"] and not derived["goal_not"]:
+    assumptions = (*(times.assumptions if times else ()), *(message.text for message in output.messages("assumption")))
+    if not questions and not any(derived[name] for name in ("goal", "goal_not", "maximize")):
         questions = [Question("What is the goal? The task does not say what should be true in the end.")]
     if questions:
         return Draft(None, tuple(questions), assumptions)
-    return Draft(Scene(folder, output.problem(), objects.labels), (), assumptions)
+    return Draft(Scene(folder, output.problem(), objects.labels, output.made_from(), calendar), (), assumptions)
 
 
 def objections(folder: DomainFolder, problem: Problem) -> list[str]:
@@ -63,14 +71,14 @@ def objections(folder: DomainFolder, problem: Problem) -> list[str]:
     derived = run_rules(folder.rules, folder.rules_file, given_facts(folder, problem, objects), ("base", "check"))
     if derived is None:
         return ["The domain's rules reject these facts."]
-    return [question.text for question in _Output(folder, objects, derived).messages("question")]
+    return [question.text for question in _Output(folder, objects, derived, Calendar()).messages("question")]
 
 
 class _Output:
     """Turns what the rules derived into objects, messages and a problem."""
 
-    def __init__(self, folder: DomainFolder, objects: Objects, derived: Derived) -> None:
-        self._folder, self._objects, self._derived = folder, objects, derived
+    def __init__(self, folder: DomainFolder, objects: Objects, derived: Derived, calendar: Calendar) -> None:
+        self._folder, self._objects, self._derived, self._calendar = folder, objects, derived, calendar
         self._made: dict[Term, str] = {}
         if len(derived["object"]) + len(objects.types) > MAX_OBJECTS:
             raise InputError(f"The task has more than the limit of {MAX_OBJECTS:,} objects.")
@@ -96,15 +104,29 @@ class _Output:
             messages.append(Question(text, (*names, *(self._words(term) for term in terms if self._known(term)))))
         return messages
 
+    def made_from(self) -> dict[str, tuple[str, ...]]:
+        def stated(term: Term) -> list[str]:
+            if term in self._labels:
+                return [name for part in self._labels[term][1] for name in stated(part)]
+            return [name] if term not in self._made and (name := self._known(term)) else []
+
+        return {name: tuple(stated(term)) for term, name in self._made.items()}
+
     def problem(self) -> Problem:
         pddl, derived = self._folder.pddl, self._derived
         goals: list[Formula] = [self._atom(term) for (term,) in derived["goal"]]
         goals += [Not(self._atom(term)) for (term,) in derived["goal_not"]]
         values: dict[Fact, Number] = {}
         for term, number in derived["value"]:
-            if not isinstance(number, int):
-                raise self._fault(f"value({self._words(term)}, ...) is given something other than a number")
-            values[self._fact(term, pddl.functions, "function")] = number
+            match number:
+                case int():
+                    values[self._fact(term, pddl.functions, "function")] = number
+                case ("seconds", int(seconds)):
+                    values[self._fact(term, pddl.functions, "function")] = minutes(seconds)
+                case _:
+                    raise self._fault(f"value({self._words(term)}, ...) is given something other than a number")
+        initial = [self._fact(term, pddl.predicates, "predicate") for (term,) in derived["init"]]
+        facts, timed_literals = self._openings().apply(initial)
         has_cost = "total-cost" in pddl.functions
         return Problem(
             name="task",
@@ -114,11 +136,32 @@ class _Output:
                 for name, type_name in self._objects.types.items()
                 if (pddl_type := self._pddl_type(type_name)) and name not in pddl.constants
             },
-            facts=frozenset(self._fact(term, pddl.predicates, "predicate") for (term,) in derived["init"]),
+            facts=facts,
+            timed_literals=timed_literals,
             values={("total-cost",): 0, **values} if has_cost else values,
             goal=And(tuple(goals)),
-            metric=Metric("minimize", Fluent("total-cost")) if has_cost else None,
+            metric=self._metric() or (Metric("minimize", Fluent("total-cost")) if has_cost else None),
         )
+
+    def _openings(self) -> Openings:
+        openings = Openings()
+        for name, arity in (("only_during", 4), ("not_during", 3)):
+            for term, *rest in self._derived[name]:
+                match rest:
+                    case [*key, int(start), int(end)] if len(rest) == arity - 1:
+                        fact = self._fact(term, self._folder.pddl.predicates, "predicate")
+                        openings.add(fact, (start, end), key[0] if key else None)
+                    case _:
+                        raise self._fault(f"{name} takes {arity} arguments, of which the last two are seconds")
+        return openings
+
+    def _metric(self) -> Metric | None:
+        functions = {"total-time": (), **self._folder.pddl.functions}
+        for direction in ("minimize", "maximize"):
+            for (term,) in self._derived[direction]:
+                function, *names = self._fact(term, functions, "function")
+                return Metric(direction, Fluent(function, tuple(names)))
+        return None
 
     def _pddl_type(self, type_name: str) -> str:
         """The nearest PDDL type at or above a kind, or "" for one that the PDDL never sees."""
@@ -166,6 +209,17 @@ class _Output:
             return self._objects.labels.get(name, name)
         if term in self._labels:
             return self._fill(*self._labels[term])
+        match term:
+            case ("seconds", int(seconds)):
+                return say_duration(seconds)
+            case ("time", int(seconds)):
+                return self._calendar.say(seconds)
+            case ("time", str(), int(seconds)):
+                return self._calendar.say(seconds, with_day=False)
+            case ("time", int(day), int(seconds)):
+                return self._calendar.say(day * DAY + seconds)
+            case ("day", int(index)):
+                return self._calendar.day(index)
         return " ".join(map(self._words, term)) if isinstance(term, tuple) else str(term)
 
     def _fill(self, template: str, terms: Sequence[Term], listed: str = "") -> str:

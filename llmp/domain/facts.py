@@ -2,37 +2,82 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import UNNAMED, Slot, Statement
+from llmp.domain.numbers import whole_number
 from llmp.domain.objects import Objects
 from llmp.domain.rules import Call, Constant
-from llmp.domain.values import VALUE_KINDS, Term
+from llmp.domain.values import TIME_KINDS, Term
 from llmp.domain.words import name_key, name_words
 from llmp.pddl.model import And, Atom, Problem
 
+if TYPE_CHECKING:
+    from llmp.domain.times.context import Mention, TimeContext
+
 RuleFact = tuple[str, tuple[Term, ...]]
+
+_SPEAKER = ("i", "me", "my", "myself", "我", "我自己", "自己")
 
 
 def standing(statements: Sequence[Statement]) -> list[Statement]:
     """The single claims that hold once each correction has replaced the earlier ones that settle the same thing."""
     kept: list[Statement] = []
     for claim in (part for statement in statements for part in statement.split()):
-        if claim.is_correction and (subjects := _subjects(claim)):
-            kept = [earlier for earlier in kept if not subjects & _subjects(earlier)]
-        kept.append(claim)
+        place = len(kept)
+        if claim.is_correction and _subjects(claim):
+            replaced = [index for index, earlier in enumerate(kept) if _replaces(claim, earlier)]
+            # The order of statements can matter, as that of a job's steps does.
+            place = min(replaced, default=place)
+            kept = [earlier for index, earlier in enumerate(kept) if index not in replaced]
+        kept.insert(place, claim)
     return kept
 
 
-def rule_facts(folder: DomainFolder, claims: Sequence[Statement], objects: Objects) -> Iterator[RuleFact]:
+def with_one_speaker(folder: DomainFolder, statements: Sequence[Statement]) -> Sequence[Statement]:
+    """Where the domain has a speaker, "I", "me" and "我" are one name."""
+    if not folder.speaker:
+        return statements
+
+    def pronouns(statement: Statement) -> list[str]:
+        names = [words for slot, words in statement.filled() if folder.speaker in slot.types]
+        return [name for name in names if name.casefold() in _SPEAKER]
+
+    used = [name for statement in statements for name in pronouns(statement)]
+    speaker = "我" if "我" in used else "me"
+    return [each.with_words(dict.fromkeys(pronouns(each), speaker)) for each in statements] if used else statements
+
+
+def time_context(folder: DomainFolder, claims: Sequence[Statement]) -> "TimeContext | None":
+    """None for a task without times."""
+    timed = [(claim, slot) for claim in claims for slot in claim.form.slots if slot.value_kind in TIME_KINDS]
+    if not timed:
+        return None
+    from llmp.domain.times.context import TimeContext
+
+    return TimeContext([_mention(folder, claim, slot) for claim, slot in timed])
+
+
+def rule_facts(
+    folder: DomainFolder, claims: Sequence[Statement], objects: Objects, times: "TimeContext | None" = None
+) -> Iterator[RuleFact]:
     yield from _type_facts(folder, objects)
     yield from _name_facts(objects)
+    if times and times.calendar.has_clock:
+        first_day = times.calendar.first_day
+        yield "clock", (Constant(first_day.family if first_day else "undated"),)
     lists: dict[tuple[Term, ...], int] = {}
     for position, claim in enumerate(claims, 1):
         arguments: list[Term] = []
         for slot in claim.form.slots:
-            terms = tuple(_term(slot, words, objects) for words in claim.fillers.get(slot.name, (UNNAMED,)))
-            arguments.append(lists.setdefault(terms, len(lists) + 1) if slot.shape == "ordered" else terms[0])
+            if times and slot.value_kind in TIME_KINDS:
+                terms = _time_terms(_mention(folder, claim, slot), times)
+            else:
+                terms = tuple(_term(slot, words, objects) for words in claim.fillers.get(slot.name, (UNNAMED,)))
+            is_list = slot.shape == "ordered" or slot.value_kind == "period"
+            arguments.append(lists.setdefault(terms, len(lists) + 1) if is_list else terms[0])
         yield claim.form.name, tuple(arguments)
         yield "said", (position, Constant(claim.form.name), tuple(arguments))
     for terms, number in lists.items():
@@ -48,12 +93,28 @@ def given_facts(folder: DomainFolder, problem: Problem, objects: Objects) -> Ite
         yield from ((name, ((Call(fact[0].replace("-", "_")), *fact[1:]),)) for fact in facts)
 
 
+def _replaces(correction: Statement, earlier: Statement) -> bool:
+    """Of someone's several periods, a correction replaces only those that it restates."""
+    if not _subjects(correction) & _subjects(earlier):
+        return False
+    if not (periods := _settled_periods(correction)):
+        return True
+    from llmp.domain.times.periods import restates
+
+    return restates(periods, _settled_periods(earlier))
+
+
+def _settled_periods(claim: Statement) -> list[str]:
+    return [words for slot, words in claim.filled() if slot.value_kind == "period" and slot.name in claim.form.settles]
+
+
 def _subjects(claim: Statement) -> set[tuple[str, ...]]:
     if not claim.form.settles:
         return set()
     topic, *slots = claim.form.settles
     subjects: set[tuple[str, ...]] = {(topic,)}
-    for slot in slots:
+    periods = {slot.name for slot in claim.form.slots if slot.value_kind == "period"}
+    for slot in (name for name in slots if name not in periods):
         subjects = {(*each, name_key(words)) for each in subjects for words in claim.fillers.get(slot, (UNNAMED,))}
     return subjects
 
@@ -61,9 +122,24 @@ def _subjects(claim: Statement) -> set[tuple[str, ...]]:
 def _term(slot: Slot, words: str, objects: Objects) -> Term:
     if not slot.value_kind:
         return objects.name_of(slot, words)
-    value = VALUE_KINDS[slot.value_kind].parse(words)
+    value = whole_number(words)
     assert value is not None, "a statement holds only values that parse"
     return value
+
+
+def _mention(folder: DomainFolder, claim: Statement, slot: Slot) -> "Mention":
+    from llmp.domain.times.context import Mention
+
+    return Mention(slot.types[0], claim.fillers[slot.name], folder.roles.get(claim.form.name, ""))
+
+
+def _time_terms(mention: "Mention", times: "TimeContext") -> tuple[Term, ...]:
+    """A duration is its seconds. A time or a period is `(Day,Start,End)`, and the day may be `any` or `elapsed`."""
+    if mention.kind == "unit":
+        return mention.words
+    if mention.kind == "duration":
+        return tuple(map(times.seconds, mention.words))
+    return tuple((Constant(day) if isinstance(day, str) else day, *span) for day, *span in times.stretches(mention))
 
 
 def _type_facts(folder: DomainFolder, objects: Objects) -> Iterator[RuleFact]:

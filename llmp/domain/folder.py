@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 class DomainFolder:
     """`kinds` adds types for the forms alone, each under a parent or under "" for one that the PDDL never sees.
 
-    `bookkeeping` lists types, such as counters, that the planner needs and people do not.
+    `bookkeeping` lists types, such as counters, that the planner needs and people do not. `speaker` is the type
+    that "I" and "me" have. `roles` marks forms, by name, as the schedule's `calendar`, a `deadline` or a `wish`.
     """
 
     name: str
@@ -32,6 +33,8 @@ class DomainFolder:
     rules_file: str = "rules.lp"
     kinds: Mapping[str, str] = field(default_factory=dict)
     bookkeeping: tuple[str, ...] = ()
+    speaker: str | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
     action_wording: Mapping[str, str] = field(default_factory=dict)
     fact_wording: Mapping[str, str] = field(default_factory=dict)
     examples: tuple[tuple[Passage, ...], ...] = ()
@@ -84,15 +87,18 @@ def load_folder(folder: Path, pddl: Domain) -> DomainFolder:
     rules_file = folder / "rules.lp"
     written_rules = read_text(rules_file) if rules_file.exists() else ""
     examples = tuple(_example(text, forms, f"{path}: example {n}") for n, text in enumerate(manifest.examples, 1))
+    shared_rules = [f"#program base.\n{read_text(folder / name)}" for name in manifest.shared_rules]
     return replace(
         bare,
         summary=manifest.summary,
         forms=tuple(forms),
         # The author's rules come first, so that clingo's line numbers are the file's.
-        rules="\n".join([written_rules, "#program base.", *rules]),
+        rules="\n".join([written_rules, *shared_rules, "#program base.", *rules]),
         rules_file=str(rules_file),
         kinds=manifest.kinds,
         bookkeeping=tuple(manifest.bookkeeping),
+        speaker=manifest.speaker,
+        roles={name: entry.role for name, entry in manifest.forms.items() if entry.role},
         action_wording={name.lower(): text for name, text in manifest.actions.items()},
         fact_wording={name.lower(): text for name, text in manifest.facts.items()},
         examples=examples if manifest.forms or examples else bare.examples,

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -21,6 +21,7 @@ class FormEntry(BaseModel):
     init: str | None = None
     goal: str | bool = False
     settles: list[str] = []
+    role: Literal["calendar", "deadline", "wish"] | None = None
 
 
 class Manifest(BaseModel):
@@ -29,6 +30,8 @@ class Manifest(BaseModel):
     format: int
     summary: str
     pddl: str = "domain.pddl"
+    shared_rules: list[str] = []
+    speaker: str | None = None
     kinds: dict[str, str] = {}
     bookkeeping: list[str] = []
     forms: dict[str, FormEntry] = {}

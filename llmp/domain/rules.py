@@ -10,7 +10,10 @@ from llmp.errors import InputError
 
 MAX_FACTS = 1_000_000
 
-_OUTPUTS = ("init", "goal", "goal_not", "value", "object", "label", "question", "assumption")
+_OUTPUTS = (
+    *("init", "goal", "goal_not", "value", "object", "label", "question", "assumption"),
+    *("only_during", "not_during", "minimize", "maximize"),
+)
 _PRELUDE = """
 #program base.
 member(L,X) :- nth(L,_,X).

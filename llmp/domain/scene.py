@@ -5,17 +5,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from llmp.domain.folder import DomainFolder
+from llmp.domain.times.calendar import Calendar
 from llmp.pddl.model import Fact, Parameter, PlanStep, Problem
 from llmp.results import Step
 
 
 @dataclass(frozen=True)
 class Scene:
-    """`labels` maps PDDL names to the user's spelling. A name without one speaks for itself."""
+    """`labels` maps PDDL names to the user's spelling. A name without one speaks for itself.
+
+    `made_from` has the objects that the rules made, each with the stated objects that its label names.
+    """
 
     folder: DomainFolder
     problem: Problem
     labels: Mapping[str, str] = field(default_factory=dict)
+    made_from: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    calendar: Calendar = field(default_factory=Calendar)
 
     def label(self, name: str) -> str:
         return self.labels.get(name, name)

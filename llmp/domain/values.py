@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
 
 from llmp.domain.numbers import NUMBER, whole_number
 from llmp.domain.words import HAN
@@ -16,11 +18,28 @@ class ValueKind:
     """`find` gives the span of each value in a sentence. `parse` gives None for words that are no such value."""
 
     find: Callable[[str], list[tuple[int, int]]]
-    parse: Callable[[str], Term | None]
+    parse: Callable[[str], object | None]
 
 
 _LONE_NUMBER = re.compile(rf"(?<![^\W{HAN}])(?<![\w][.:-]){NUMBER}(?![^\W{HAN}]|[.:]\d)", re.IGNORECASE)
 
+
+def _lazy(function: str) -> Callable[[str], Any]:
+    """The patterns for times take a moment to compile, which only tasks with times should pay."""
+    module, name = function.split(".")
+    return lambda text: getattr(import_module(f"llmp.domain.times.{module}"), name)(text)
+
+
+TIME_KINDS: Mapping[str, ValueKind] = {
+    "duration": ValueKind(_lazy("durations.find_durations"), _lazy("durations.parse_duration")),
+    "unit": ValueKind(_lazy("durations.find_units"), _lazy("durations.parse_unit")),
+    "time": ValueKind(_lazy("periods.find_times"), _lazy("periods.parse_time")),
+    "moment": ValueKind(_lazy("periods.find_moments"), _lazy("periods.parse_moment")),
+    "period": ValueKind(_lazy("periods.find_periods"), _lazy("periods.parse_period")),
+}
+"""These get their meaning from the whole task. A `moment` is a `time`, or a `duration` after the start."""
+
 VALUE_KINDS: Mapping[str, ValueKind] = {
     "count": ValueKind(lambda text: [found.span() for found in _LONE_NUMBER.finditer(text)], whole_number),
+    **TIME_KINDS,
 }

@@ -65,7 +65,9 @@ class Encoding:
             self._users[resource].append((interval, amount))
         for choice in activity.choices:
             taken = self._chosen[name][choice] = model.new_bool_var("")
-            self._users[choice].append((model.new_optional_fixed_size_interval_var(start, activity.length, taken, ""), 1))
+            self._users[choice].append(
+                (model.new_optional_fixed_size_interval_var(start, activity.length, taken, ""), 1)
+            )
             its_starts = self._starts_within(self._shop.availability[choice], activity.length)
             model.add_linear_expression_in_domain(start, its_starts).only_enforce_if(taken)
         if activity.choices:
@@ -125,7 +127,9 @@ class Encoding:
                 starts = self._starts_within(route.windows, distance)
                 model.add_linear_expression_in_domain(departure, starts).only_enforce_if(taken)
         model.add_circuit(arcs)
-        if any(route.traveller in (*each.needs, *each.choices) for each in self._shop.activities.values() if not each.place):
+        if any(
+            route.traveller in (*each.needs, *each.choices) for each in self._shop.activities.values() if not each.place
+        ):
             self._occupy_traveller(route)
 
     def _occupy_traveller(self, route: Route) -> None:

@@ -103,7 +103,9 @@ class _Reader:
         times = [value for key, value in problem.values.items() if key[0] in ("length", "distance")]
         times += [literal.time for literal in problem.timed_literals]
         self._ticks = lcm(*(_exact(time).denominator for time in times))
-        _require(self._ticks <= 60_000 and all(0 <= time < 10**8 for time in times), "negative, huge or very fine times")
+        _require(
+            self._ticks <= 60_000 and all(0 <= time < 10**8 for time in times), "negative, huge or very fine times"
+        )
         self._goals: dict[str, set[str]] = {"done": set(), "here": set()}
         for goal in conjuncts(problem.goal):
             _require(isinstance(goal, Atom) and goal.predicate in self._goals, "goals other than done and here")

@@ -1,0 +1,56 @@
+task(T) :- is(T,task).
+activity(T) :- task(T).
+part(T,T) :- task(T).
+lasts(T,D) :- takes(T,D).
+
+resource(R) :- is(R,means).
+limit(R,N) :- number(N,R).
+counted(T,R,N) :- needs_many(T,N,R).
+counted(T,R,N) :- all_need(N,R), task(T), not needs_many(T,_,R).
+uses(T,R,N) :- counted(T,R,N), N > 0.
+uses(T,R,1) :- needs(T,R), not counted(T,R,_).
+
+options(T,L) :- needs_any(T,L).
+% A task that already has one of them needs no second.
+options(T,L) :- all_need_any(L), task(T), not needs_any(T,_), #false : member(L,R), uses(T,R,_).
+init(needs_one(T); can_do(R,T)) :- options(T,L), member(L,R), not lasts(T,0).
+
+% Tasks that must be kept apart share a resource that nobody named.
+resource(apart(L)) :- apart(L).
+label(apart(L),"turn {}",L) :- apart(L).
+uses(T,apart(L),1) :- apart(L), member(L,T).
+resource(slots) :- at_once(_).
+limit(slots,N) :- at_once(N).
+uses(T,slots,1) :- at_once(_), task(T).
+
+stated_order(A,B) :- after(B,A).
+stated_order(A,B) :- sequence(L), next(L,A,B).
+stated_order(A,B) :- opening(A), task(B), not opening(B).
+stated_order(A,B) :- closing(B), task(A), not closing(A), not wraps_up(A).
+% Something may still follow what comes "after all the others".
+wraps_up(B) :- closing(A), after(B,A).
+wraps_up(B) :- wraps_up(A), after(B,A).
+comes(A,B) :- stated_order(A,B).
+activity(wait(A,B)) :- lag(B,_,A).
+label(wait(A,B),"wait between {} and {}",A,B) :- lag(B,_,A).
+lasts(wait(A,B),D) :- lag(B,D,A).
+comes(A,wait(A,B); wait(A,B),B) :- lag(B,_,A).
+
+staffed(T) :- uses(T,_,_).
+staffed(T) :- options(T,_).
+assumption("Any number of tasks can run at once, as none is said to need anyone or anything.") :- not staffed(_).
+assumption("Nobody and nothing is needed for {all}.", T) :- task(T), not staffed(T), staffed(_).
+assumption("One task at a time is the limit for {all}.", R) :- is(R,means), not number(_,R).
+
+used(R) :- uses(_,R,_).
+used(R) :- options(_,L), member(L,R).
+used(R) :- all_need_any(L), member(L,R).
+question("Which tasks are there?") :- not task(_).
+question("How long does {all} take?", T) :- task(T), not takes(T,_).
+question("How long does {} take: {} or {}?", T, seconds(D), seconds(E)) :- lasts(T,D), lasts(T,E), D < E.
+question("Which tasks need {all}?", R) :- is(R,means), not used(R).
+question("How many of {all} are there?", R) :- uses(_,R,N), N > 1, not limit(R,_).
+question("How many of {} does {} need: {} or {}?", R, T, M, N) :- uses(T,R,M), uses(T,R,N), M < N.
+question("How many tasks can run at once: {} or {}?", M, N) :- at_once(M), at_once(N), M < N.
+question("Who can do {all}? A task can have only one list to choose from.", T) :-
+    options(T,K), options(T,L), member(K,R), not member(L,R).
