@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, overload
 
 from llmp.results import Result
 
 if TYPE_CHECKING:
+    from llmp.execution.records import Event, Run, RunSummary
+    from llmp.execution.tools import Tools
     from llmp.llm.protocol import Model
     from llmp.solving.protocol import Backend
 
@@ -67,3 +70,77 @@ def validate(domain: str | Path, problem: str | Path, plan: str | Path) -> Resul
     from llmp.pipeline import pddl_files
 
     return pddl_files.validate(domain, problem, plan)
+
+
+def run(
+    solution: Result,
+    tools: Tools | None = None,
+    *,
+    simulate: bool = False,
+    approve: bool | Callable[[Run], bool] = True,
+    on_event: Callable[[Event], object] | None = None,
+    forbid: Sequence[str] = (),
+    parallel: int = 1,
+    retries: int = 2,
+    replans: int = 20,
+    backend: str | Backend | None = None,
+    timeout: float = 60,
+    quality: Literal["default", "optimal", "fast"] = "default",
+) -> Run:
+    """Carry out the result of `plan` or `solve`, replanning where the world differs, and keep a record to resume from.
+
+    `approve` is asked whenever the plan holds steps that it has not approved; a no stops the run as `needs_input`.
+    `forbid` names actions that no plan may use. `backend`, `timeout` and `quality` are for replanning.
+    """
+    from llmp.execution import runs
+    from llmp.execution.state import Settings
+
+    settings = Settings(
+        simulated=simulate,
+        forbid=(forbid,) if isinstance(forbid, str) else tuple(forbid),
+        parallel=parallel,
+        retries=retries,
+        replans=replans,
+        timeout=timeout,
+        quality=quality,
+    )
+    return runs.start(solution, runs.Driver(tools=tools, approve=approve, on_event=on_event, backend=backend), settings)
+
+
+def resume(
+    run_id: str,
+    tools: Tools | None = None,
+    *,
+    approve: bool | Callable[[Run], bool] = True,
+    on_event: Callable[[Event], object] | None = None,
+    done: Sequence[int] = (),
+    redo: Sequence[int] = (),
+    ban: Sequence[int] = (),
+    goal: str | Sequence[str | Sequence[str]] | None = None,
+    backend: str | Backend | None = None,
+) -> Run:
+    """Go on with a stored run. No finished step is repeated.
+
+    `done` and `redo` say, of steps whose outcome is unknown, that they did or did not happen. `ban` rules steps out.
+    `goal` lists the facts of a goal that replaces the run's.
+    """
+    from llmp.execution import runs
+
+    driver = runs.Driver(tools=tools, approve=approve, on_event=on_event, backend=backend)
+    return runs.resume(run_id, driver, runs.Orders(done=tuple(done), redo=tuple(redo), ban=tuple(ban), goal=goal), {})
+
+
+@overload
+def runs() -> list[RunSummary]: ...
+
+
+@overload
+def runs(run_id: str) -> Run: ...
+
+
+def runs(run_id: str | None = None) -> list[RunSummary] | Run:
+    """The stored runs, newest first, or one of them in full."""
+    from llmp.execution.runs import show
+    from llmp.execution.store import list_runs
+
+    return list_runs() if run_id is None else show(run_id)

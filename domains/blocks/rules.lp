@@ -72,3 +72,9 @@ goal_held(B) :- given_goal(holding(B)).
 question("Where is {all} at the start?", B) :- foot(B).
 question("Nothing is on {}, but (clear {}) is missing.", B, B) :- init(clear(B)), not start_clear(B).
 question("The arm holds nothing, but (arm-empty) is missing.") :- init(arm_empty), not start_empty.
+
+% During a run, a sensor need only say where the blocks are.
+#program observe.
+derived(clear; arm_empty).
+init(clear(B)) :- is(B,block), not given_init(on(_,B)), not given_init(holding(B)).
+init(arm_empty) :- not given_init(holding(_)).

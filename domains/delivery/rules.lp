@@ -58,3 +58,33 @@ held(R,I) :- given_init(carrying(R,I)).
 end(X,P) :- given_goal((robot_at(X,P); item_at(X,P))).
 unlimited(R) :- is(R,robot).
 question("{} needs exactly one has-load fact.", R) :- is(R,robot), 1 != #count { L : given_init(has_load(R,L)) }.
+
+% During a run, a robot's load follows what it is seen to carry. Its ladder of loads grows with the items.
+#program observe.
+derived(has_load; can_add).
+items(N) :- N = #count { I : is(I,item) }.
+holding(R,N) :- is(R,robot), N = #count { I : given_init(carrying(R,I)) }.
+link(R,A,B) :- given_init(can_add(R,A,B)).
+ladder_length(R,N) :- is(R,robot), N = #count { A,B : link(R,A,B) }.
+old_rung(R,0,L) :- link(R,L,_), not link(R,_,L).
+old_rung(R,0,L) :- given_init(has_load(R,L)), not link(R,_,_).
+old_rung(R,K+1,B) :- old_rung(R,K,A), link(R,A,B), ladder_length(R,N), K < N.
+
+own_most(R,N) :- capacity(R,N).
+own_most(R,N) :- unlimited(R), items(N).
+stated_most(R,N) :- own_most(R,N).
+stated_most(R,N) :- is(R,robot), common_capacity(N), not own_most(R,_).
+most(R,N) :- stated_most(R,N).
+most(R,N) :- ladder_length(R,N), not stated_most(R,_), old_rung(R,0,_).
+most(R,1) :- is(R,robot), not stated_most(R,_), not old_rung(R,0,_).
+assumption("One item at a time is the limit for {}.", R) :- is(R,robot), not stated_most(R,_), not old_rung(R,0,_).
+assumption("{} is seen to hold {} items, so it is taken to carry that many.", R, N) :- holding(R,N), most(R,M), N > M.
+
+needed(R,K) :- most(R,N), items(M), K = 0..M, K <= N.
+needed(R,0..N) :- holding(R,N).
+object(load(R,K),load) :- needed(R,K), not old_rung(R,K,_).
+rung(R,K,load(R,K)) :- object(load(R,K),load).
+rung(R,K,L) :- old_rung(R,K,L).
+init(can_add(R,A,B)) :- link(R,A,B).
+init(can_add(R,A,B)) :- rung(R,K,A), rung(R,K+1,B).
+init(has_load(R,L)) :- holding(R,N), rung(R,N,L).

@@ -7,6 +7,7 @@ from llmp import __version__
 from llmp.errors import InputError
 
 _DOMAIN = "a domain's name, a domain folder or a .pddl file"
+_TASK = "prose or statements, a text file, or - for standard input"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -51,6 +52,29 @@ def build_parser() -> argparse.ArgumentParser:
     validate.add_argument("problem", metavar="PROBLEM", help="a PDDL problem file")
     validate.add_argument("plan", metavar="PLAN", help="a plan file")
 
+    run = command("run", "running:run", "plan a task, ask for approval, and carry the plan out")
+    _add_task(run, "prose or statements, a text file, a .pddl problem, or - for standard input")
+    _add_solving(run)
+    means = run.add_mutually_exclusive_group(required=True)
+    means.add_argument("--tools", metavar="FILE", help="a Python file that defines `tools`, an llmp.Tools")
+    means.add_argument("--simulate", action="store_true", help="call no tools, and assume that every step works")
+    _add_running(run)
+
+    resume = command("resume", "running:resume", "go on with a run that waits, failed or was interrupted")
+    resume.add_argument("run_id", metavar="ID", help="the run, as 'llmp runs' lists it")
+    resume.add_argument("--tools", metavar="FILE", help="the tools file (default: the one that the run last used)")
+    _add_running(resume)
+    for name, summary in (
+        ("done", "this step, whose outcome is unknown, did happen"),
+        ("redo", "this step, whose outcome is unknown, did not happen"),
+        ("ban", "plan without this step"),
+    ):
+        resume.add_argument(f"--{name}", type=int, action="append", default=[], metavar="STEP", help=summary)
+    resume.add_argument("--goal", action="append", metavar="FACT", help="a fact of the goal that replaces the run's")
+
+    runs = command("runs", "stored_runs:runs", "list the runs, or show one")
+    runs.add_argument("run_id", metavar="ID", nargs="?", help="the run to show")
+
     domains = command("domains", "listings:domains", "list the domains, or show the statements that one takes")
     domains.add_argument("domain", metavar="DOMAIN", nargs="?", help=_DOMAIN)
 
@@ -58,8 +82,8 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_task(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("task", metavar="TASK", help="prose or statements, a text file, or - for standard input")
+def _add_task(parser: argparse.ArgumentParser, summary: str = _TASK) -> None:
+    parser.add_argument("task", metavar="TASK", help=summary)
     parser.add_argument("--domain", help=f"{_DOMAIN} (default: llmp picks one)")
     parser.add_argument("--model", help="a GGUF file, a Hugging Face name, or a model on a server (or LLMP_MODEL)")
     parser.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server (or LLMP_BASE_URL)")
@@ -73,6 +97,14 @@ def _add_solving(parser: argparse.ArgumentParser) -> None:
     for name, summary in (("optimal", "only a plan that is proven best"), ("fast", "the first plan found")):
         quality.add_argument(f"--{name}", dest="quality", action="store_const", const=name, help=summary)
     parser.set_defaults(quality="default")
+
+
+def _add_running(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--yes", "-y", action="store_true", help="approve the plan, and every later one")
+    parser.add_argument("--forbid", action="append", metavar="ACTION", help="an action that no plan may use")
+    parser.add_argument("--parallel", type=int, metavar="N", help="steps that may run at once (default: 1)")
+    parser.add_argument("--retries", type=int, metavar="N", help="repeats of a failed step before its ban (default: 2)")
+    parser.add_argument("--replans", type=int, metavar="N", help="new plans before the run fails (default: 20)")
 
 
 def _seconds(text: str) -> float:

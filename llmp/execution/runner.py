@@ -1,0 +1,175 @@
+"""The loop: check a step's preconditions, record the intent, call its tool, observe, compare, commit."""
+
+import copy
+from collections.abc import Callable
+from contextlib import closing
+
+from llmp.execution.bindings import Bindings
+from llmp.execution.calls import Calls, Ending, storable
+from llmp.execution.journal import Journal
+from llmp.execution.observing import Observer, SensorError
+from llmp.execution.planning import Fault, Planner
+from llmp.execution.records import Run, Trigger
+from llmp.execution.report import snapshot
+from llmp.execution.revising import Reviser, Stop
+from llmp.execution.schedules import SchedulePlanner
+from llmp.execution.sequences import SequencePlanner
+from llmp.execution.state import Entry
+from llmp.pddl.formulas import counted
+from llmp.pipeline.solution import Solution
+from llmp.solving.protocol import Backend
+
+Approve = bool | Callable[[Run], bool]
+
+
+class Runner:
+    """Drives one run until it is done, has failed, or needs the user."""
+
+    def __init__(self, journal: Journal, bindings: Bindings, approve: Approve, backend: str | Backend | None) -> None:
+        self._journal, self._state, self._bindings, self._approve = journal, journal.state, bindings, approve
+        state, self._calls = journal.state, Calls()
+        allowed = bindings.actions.keys() - state.settings.forbid
+        kind = SchedulePlanner if state.task.is_timed else SequencePlanner
+        self._planner: Planner = kind(state, allowed, backend or state.settings.backend)
+        self.observer = Observer(journal, self._planner, bindings, self._calls)
+        retries = {name: binding.tool.retries for name, binding in bindings.actions.items()}
+        once_only = {name for name, own in retries.items() if not (state.settings.retries if own is None else own)}
+        self._reviser = Reviser(journal, self._planner, once_only)
+        self._fault: Fault | None = None
+        self._stop: Stop | None = None
+
+    def drive(self, solution: Solution | None = None, trigger: Trigger = "observation") -> Run:
+        """`solution` has the first plan of a new run. `trigger` is what to blame if a stored plan no longer holds."""
+        with closing(self._calls):
+            try:
+                self._look(trigger)
+                if not (self._state.revision or self._stop):
+                    self._fault, self._stop = None, self._reviser.begin(solution)
+                while (stop := self._turn()) is None:
+                    pass
+            except Exception:
+                # The run must stay locked for as long as a tool acts in its name.
+                while self._calls:
+                    self._calls.next()
+                raise
+        unseen = self.observer.unseen_goals() if stop.status == "done" else []
+        text = "\n".join(stop.reasons) or "The goal is reached."
+        self._journal.add("stopped", text, status=stop.status, code=stop.code, reasons=stop.reasons, unseen=unseen)
+        self._journal.commit()
+        return self._snapshot()
+
+    def _turn(self) -> Stop | None:
+        state = self._state
+        self._start_steps()
+        if self._calls:
+            self._collect()
+        elif self._stop:
+            return self._stop
+        elif state.open:
+            return Stop("needs_input", "outcome-unknown", [_question(entry) for entry in state.open.values()])
+        elif self._fault:
+            fault, self._fault = self._fault, None
+            return self._reviser.revise(fault)
+        elif state.unapproved:
+            return self._seek_approval()
+        else:
+            assert not state.plan, "a step of a sound plan can always start"
+            self._fault = self._planner.fault()
+            return None if self._fault else Stop("done")
+        return None
+
+    def _start_steps(self) -> None:
+        state = self._state
+        while len(self._calls) < state.settings.parallel and len(self._calls) == len(state.open):
+            if self._stop or self._fault or state.unapproved or (entry := state.next_ready()) is None:
+                return
+            if not self._planner.is_due(entry):
+                return
+            self._fault = self._planner.obstacle(entry) or self._ban_if_hopeless(entry)
+            if not self._fault:
+                self._start(entry)
+
+    def _ban_if_hopeless(self, entry: Entry) -> Fault | None:
+        failures = self._state.failures_of(entry)
+        if failures <= self.observer.retries_for(entry):
+            return None
+        why = f"step {entry.id} failed {counted(failures, 'time')}"
+        self._journal.add("banned", f"Banned, as {why}: {entry.text}", entry, by_user=False)
+        return Fault(entry.trigger, why)
+
+    def _start(self, entry: Entry) -> None:
+        state, journal, binding = self._state, self._journal, self._bindings.actions[entry.step.action]
+        again = f" (attempt {entry.attempts + 1})" if entry.attempts else ""
+        journal.add("started", f"Step {entry.id}{again}: {entry.text}", entry)
+        saved = journal.save()
+        try:
+            journal.announce(saved)
+        except BaseException:
+            journal.add("released", f"Step {entry.id} was stopped before its call.", entry, because="not_called")
+            journal.save()
+            raise
+        extras = {
+            "inputs": lambda: [copy.deepcopy(state.shown(state.entries[number])) for number in entry.depends_on],
+            "idempotency_key": lambda: f"{journal.log.run_id}-{entry.id}",
+            "step": lambda: state.shown(entry),
+        }
+        call = binding.call([state.knowledge.scene.label(name) for name in entry.step.args], extras)
+        self._calls.start(entry.id, call, binding.tool.timeout, alone=state.settings.parallel == 1)
+
+    def _collect(self) -> None:
+        self._journal.commit()
+        number, ending = self._calls.next()
+        self._record(self._state.entries[number], ending)
+        if self._stop:
+            self._journal.commit()
+        else:
+            self._look()
+
+    def _record(self, entry: Entry, ending: Ending) -> None:
+        add = self._journal.add
+        if ending.kind == "returned" and ending.value is not False:
+            add("returned", f"The tool of step {entry.id} returned.", entry, output=storable(ending.value))
+            return
+        error = ending.error or "its tool returned False"
+        # After a call that may have taken effect unseen, a later one's failure does not show that nothing happened.
+        if ending.kind in ("returned", "raised") and not entry.in_doubt:
+            add("failed", f"Step {entry.id} failed: {error}", entry, error=error, trigger="tool_failed")
+        else:
+            text = f"The outcome of step {entry.id} is unknown: {error}"
+            add("cut_off", text, entry, error=error, abandoned=ending.kind == "abandoned", counts=True)
+
+    def _look(self, trigger: Trigger | None = None) -> None:
+        try:
+            seen = self.observer.look()
+        except SensorError as error:
+            self._stop = Stop("failed", "sensor", [str(error)])
+            self._journal.commit()
+            return
+        if (seen or trigger) and self._state.revision:
+            self._fault = self._planner.fault()
+            if self._fault and "goal_changed" in (seen, trigger):
+                self._fault = Fault("goal_changed", self._fault.text)
+
+    def _seek_approval(self) -> Stop | None:
+        state, approve = self._state, self._approve
+        self._journal.commit()
+        if not (approve(self._snapshot()) if callable(approve) else approve):
+            return Stop("needs_input", "approval", [f"Carry out the plan? {_awaiting(state.unapproved)} approval."])
+        self._journal.add("approved", f"Approved {counted(len(state.unapproved), 'step')}.", steps=state.unapproved)
+        if callable(approve):
+            # The world may have moved on while someone made up their mind.
+            self._look()
+        return None
+
+    def _snapshot(self) -> Run:
+        return snapshot(
+            self._journal.log.run_id, self._state, self._journal.log.events, "running", self._bindings.strays
+        )
+
+
+def _question(entry: Entry) -> str:
+    return f"Did step {entry.id} happen? {entry.text} ({entry.error})"
+
+
+def _awaiting(numbers: list[int]) -> str:
+    return f"{counted(len(numbers), 'step')} {'needs' if len(numbers) == 1 else 'need'}"

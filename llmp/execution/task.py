@@ -1,0 +1,118 @@
+"""All that a run needs to know of its domain and problem, in a form that outlives the domain's folder."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, replace
+from typing import Any
+
+from llmp.domain.facts import RuleFact, rule_facts, standing, time_context, with_one_speaker
+from llmp.domain.folder import DomainFolder
+from llmp.domain.objects import Objects
+from llmp.domain.scene import Scene
+from llmp.domain.statements import Passage
+from llmp.domain.times.calendar import Calendar
+from llmp.domain.times.days import Day
+from llmp.errors import InputError
+from llmp.pddl.model import Action, DurativeAction, Parameter, PlanStep
+from llmp.pddl.reader import read_domain, read_problem
+from llmp.pddl.writer import write_domain, write_problem
+from llmp.pipeline.solution import Solution
+
+Signature = tuple[str, ...]
+"""A step as people know it: its action and its arguments, less the bookkeeping ones."""
+
+_PART = re.compile(r"^[ \t]*#program\s+(\w+)\s*\.", re.MULTILINE)
+
+
+def freeze(solution: Solution, scene: Scene) -> dict[str, Any]:
+    folder, passages = scene.folder, solution.passages
+    finish = max((step.end or 0 for step in solution.steps), default=0)
+    rules = _observe_part(folder.rules)
+    return {
+        "name": folder.name,
+        "domain_pddl": write_domain(folder.pddl),
+        "problem_pddl": write_problem(scene.problem),
+        "requirements": folder.pddl.requirements,
+        "labels": dict(scene.labels),
+        "made_from": dict(scene.made_from),
+        "has_clock": scene.calendar.has_clock,
+        "first_day": scene.calendar.first_day and astuple(scene.calendar.first_day),
+        "opening": finish - (solution.makespan or 0),
+        "bookkeeping": list(folder.bookkeeping),
+        "action_wording": dict(folder.action_wording),
+        "fact_wording": dict(folder.fact_wording),
+        "rules": rules,
+        "stated": _stated(folder, passages) if rules else [],
+    }
+
+
+class Task:
+    """The task as it stood when the run began. `scene.folder.rules` is the `#program observe.` part alone."""
+
+    def __init__(self, frozen: Mapping[str, Any]) -> None:
+        domain, issues = read_domain(frozen["domain_pddl"])
+        problem, problem_issues = read_problem(frozen["problem_pddl"], domain)
+        faults = [issue.message for issue in issues + problem_issues if issue.severity == "error"]
+        if domain is None or problem is None or faults:
+            raise InputError(f"The run's PDDL cannot be read: {'; '.join(faults)}")
+        domain = replace(domain, requirements=tuple(frozen["requirements"]))
+        folder = DomainFolder(
+            name=frozen["name"],
+            summary="",
+            pddl=domain,
+            forms=(),
+            rules=frozen["rules"],
+            rules_file=f"rules.lp of {frozen['name']}",
+            bookkeeping=tuple(frozen["bookkeeping"]),
+            action_wording=frozen["action_wording"],
+            fact_wording=frozen["fact_wording"],
+        )
+        self.domain = domain
+        made_from = {name: tuple(names) for name, names in frozen["made_from"].items()}
+        calendar = Calendar(frozen["has_clock"], frozen["first_day"] and Day(*frozen["first_day"]))
+        self.scene = Scene(folder, problem, frozen["labels"], made_from, calendar)
+        self.opening = frozen["opening"]
+        """The time from which a makespan counts."""
+        self.stated: list[RuleFact] = [(name, _tuples(terms)) for name, terms in frozen["stated"]]
+        self.actions: Mapping[str, Action | DurativeAction] = {**domain.actions, **domain.durative_actions}
+        self.is_timed = bool(domain.durative_actions or problem.timed_literals)
+        self.bookkeeping_predicates = {
+            name for name, parameters in domain.predicates.items() if any(map(self.is_bookkeeping, parameters))
+        }
+        self._spoken = {
+            name: [not self.is_bookkeeping(each) for each in action.parameters] for name, action in self.actions.items()
+        }
+
+    def is_bookkeeping(self, parameter: Parameter) -> bool:
+        return all(self.domain.ancestors(each) & set(self.scene.folder.bookkeeping) for each in parameter.types)
+
+    def spoken_count(self, action: str) -> int:
+        """How many arguments are left without the trailing bookkeeping ones."""
+        return max((count for count, spoken in enumerate(self._spoken[action], 1) if spoken), default=0)
+
+    def signature(self, step: PlanStep) -> Signature:
+        return (
+            step.action,
+            *(name for name, spoken in zip(step.args, self._spoken[step.action], strict=True) if spoken),
+        )
+
+
+def _observe_part(rules: str) -> str:
+    """The other lines are left blank, so that errors give the file's line numbers."""
+    pieces = _PART.split(rules)
+    if "observe" not in pieces[1::2]:
+        return ""
+    parts = zip(["base", *pieces[1::2]], pieces[::2], strict=True)
+    return "".join(text if name == "observe" else "\n" * text.count("\n") for name, text in parts).rstrip()
+
+
+def _stated(folder: DomainFolder, passages: Sequence[Passage]) -> list[RuleFact]:
+    """The statements, as the rules saw them. They hold what the problem does not, such as a robot's capacity."""
+    claims = standing(with_one_speaker(folder, [each for passage in passages for each in passage.statements]))
+    kept = {form.name for form in folder.forms} | {"nth"}
+    facts = rule_facts(folder, claims, Objects(folder, claims), time_context(folder, claims))
+    return [fact for fact in facts if fact[0] in kept]
+
+
+def _tuples(terms: Sequence[Any]) -> tuple[Any, ...]:
+    return tuple(_tuples(term) if isinstance(term, list | tuple) else term for term in terms)
