@@ -64,8 +64,11 @@ def test_goals_that_compete_are_narrowed_down():
 
 
 def test_the_message_takes_a_domains_wording():
-    reason = only_reason(*errand(goal="(lies mug study) (held mug)"))
-    assert reason.message(" ".join) == "the goals lies mug study and held mug can never hold at the same time"
+    wording = {"lies": "the {} is in the {}", "door": "a door leads from the {} to the {}"}
+    reason = only_reason(*errand(START.replace("(door hall study)", "")))
+    assert reason.message(lambda fact: wording[fact[0]].format(*fact[1:])).startswith(
+        'the goal "the mug is in the study" cannot be met: walk needs "a door leads from some room to the study", but'
+    )
 
 
 def test_it_keeps_to_its_time():

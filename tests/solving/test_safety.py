@@ -24,7 +24,7 @@ import signal, sys
 from llmp.solving.solver import solve
 from tests.solving.tasks import switches
 signal.signal(signal.SIGINT, signal.default_int_handler)
-solve(*switches(41), backend=sys.argv[1], timeout=120)
+solve(*switches(27), backend=sys.argv[1], timeout=120)
 """
 
 

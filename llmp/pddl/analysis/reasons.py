@@ -1,7 +1,9 @@
 """Why a goal cannot be met, as data that can be put in anyone's words."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from llmp.pddl.model import Atom, Fact, Formula, Not
@@ -43,7 +45,8 @@ class Reason:
     certain: bool = True
 
     def message(self, say: Say = write_pattern) -> str:
-        """One sentence, without a capital or a full stop. `say` words a fact, and must allow for `?type` terms."""
+        """One sentence, with no capital or full stop. `say` words a fact, and leaves `?type` terms as they are."""
+        say = say if say is write_pattern else partial(_quoted, say)
         goals = listed([_goal(goal, say) for goal in self.goals], "and")
         facts = [say(fact) for fact in self.facts]
         needs = listed(self.actions, "and") + (" needs" if len(self.actions) == 1 else " need")
@@ -69,9 +72,22 @@ def listed(words: Sequence[str], joint: str) -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def _quoted(say: Say, fact: Fact) -> str:
+    """A domain's wording is a clause, which needs quotes inside another sentence. PDDL has its brackets."""
+    words = say(fact)
+    if words.startswith("("):
+        return words
+    for term in fact[1:]:
+        if term[0] == "?":
+            vague = "something" if term == "?object" else f"some {term[1:]}"
+            words = vague.join(re.split(rf"(?:\bthe )?{re.escape(term)}(?![\w-])", words))
+    return f'"{words}"'
+
+
 def _goal(goal: Formula, say: Say) -> str:
     if isinstance(goal, Atom) and goal.predicate != "=":
         return say((goal.predicate, *goal.terms))
-    if isinstance(goal, Not) and isinstance(goal.part, Atom) and say is not write_pattern:
-        return f"not ({_goal(goal.part, say)})"
+    if isinstance(goal, Not) and isinstance(goal.part, Atom):
+        words = _goal(goal.part, say)
+        return f"(not {words})" if words.startswith("(") else f"not {words}"
     return " ".join(write_formula(goal).split())
