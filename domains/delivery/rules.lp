@@ -75,16 +75,16 @@ own_most(R,N) :- unlimited(R), items(N).
 stated_most(R,N) :- own_most(R,N).
 stated_most(R,N) :- is(R,robot), common_capacity(N), not own_most(R,_).
 most(R,N) :- stated_most(R,N).
-most(R,N) :- ladder_length(R,N), not stated_most(R,_), old_rung(R,0,_).
-most(R,1) :- is(R,robot), not stated_most(R,_), not old_rung(R,0,_).
+most(R,N) :- first_init(has_load(R,_)), not stated_most(R,_), N = #count { A,B : first_init(can_add(R,A,B)) }.
+most(R,1) :- is(R,robot), not stated_most(R,_), not first_init(has_load(R,_)).
 assumption("One item at a time is the limit for {}.", R) :- is(R,robot), not stated_most(R,_), not old_rung(R,0,_).
-assumption("{} is seen to hold {} items, so it is taken to carry that many.", R, N) :- holding(R,N), most(R,M), N > M.
+assumption("{} is seen to hold {} items, which is over its limit.", R, N) :- holding(R,N), most(R,M), N > M.
 
 needed(R,K) :- most(R,N), items(M), K = 0..M, K <= N.
 needed(R,0..N) :- holding(R,N).
 object(load(R,K),load) :- needed(R,K), not old_rung(R,K,_).
 rung(R,K,load(R,K)) :- object(load(R,K),load).
 rung(R,K,L) :- old_rung(R,K,L).
-init(can_add(R,A,B)) :- link(R,A,B).
-init(can_add(R,A,B)) :- rung(R,K,A), rung(R,K+1,B).
+init(can_add(R,A,B)) :- rung(R,K,A), rung(R,K+1,B), needed(R,K+1).
+init(can_add(R,A,B)) :- rung(R,K,A), rung(R,K+1,B), most(R,N), K < N.
 init(has_load(R,L)) :- holding(R,N), rung(R,N,L).

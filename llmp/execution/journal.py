@@ -8,6 +8,7 @@ from typing import Any
 from llmp.execution.records import Event, EventKind
 from llmp.execution.state import Entry, RunState
 from llmp.execution.store import Log
+from llmp.execution.task import Task
 
 OnEvent = Callable[[Event], object]
 
@@ -15,10 +16,12 @@ OnEvent = Callable[[Event], object]
 class Journal:
     """`created` is the first event of a new run, which is not stored before the run has a plan or has stopped."""
 
-    def __init__(self, log: Log, on_event: OnEvent | None, created: Event | None = None) -> None:
+    def __init__(
+        self, log: Log, on_event: OnEvent | None, created: Event | None = None, task: Task | None = None
+    ) -> None:
         self.log, self._on_event = log, on_event
         self._unsaved = [created] if created else []
-        self.state = RunState(self._unsaved or log.events)
+        self.state = RunState(self._unsaved or log.events, task)
 
     def add(self, kind: EventKind, text: str, entry: Entry | None = None, **data: Any) -> None:
         self._unsaved.append(new_event(kind, text, entry.id if entry else None, **data))

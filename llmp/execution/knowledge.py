@@ -57,8 +57,13 @@ class Knowledge:
 
     def name_of(self, spelling: str) -> str | None:
         """The PDDL name of the object that the user spells so, whatever the case and spacing."""
+        if spelling in self._exact:
+            return self._exact[spelling]
+        if not self._by_key:
+            names = self.now.universe.objects
+            self._by_key = {name_key(spell(name)): name for spell in (str, self.scene.label) for name in names}
         keys = name_key(spelling), name_key(spelling.casefold().removeprefix("the "))
-        return self._exact.get(spelling) or self._by_key.get(keys[0]) or self._by_key.get(keys[1])
+        return self._by_key.get(keys[0]) or self._by_key.get(keys[1])
 
     def fresh_name(self, label: str, type_name: str, also_taken: Iterable[str] = ()) -> str:
         stem = Objects(self.scene.folder, ()).add(label, type_name)
@@ -101,7 +106,7 @@ class Knowledge:
         self.now = self.world.mutable()
         names = self.now.universe.objects
         self._exact = {scene.label(name): name for name in names}
-        self._by_key = {name_key(spell(name)): name for spell in (str, scene.label) for name in names}
+        self._by_key: dict[str, str] = {}
 
 
 def literal_goal(literals: Iterable[Sequence[Any]]) -> Formula:

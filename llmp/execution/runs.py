@@ -73,7 +73,8 @@ def start(solution: Result, driver: Driver, settings: Settings) -> Run:
             issues=[asdict(issue) for issue in solution.issues if issue.severity == "warning"],
             usage=solution.usage,
         )
-        return Runner(Journal(log, driver.on_event, created), bindings, driver.approve, driver.backend).drive(solution)
+        journal = Journal(log, driver.on_event, created, task)
+        return Runner(journal, bindings, driver.approve, driver.backend).drive(solution)
 
 
 def resume(run_id: str, driver: Driver, orders: Orders, changes: Mapping[str, Any]) -> Run:

@@ -56,10 +56,10 @@ class Entry:
 class RunState:
     """`plan` holds the unfinished steps in order, and `open` those of them that were begun and are not settled."""
 
-    def __init__(self, events: Iterable[Event]) -> None:
+    def __init__(self, events: Iterable[Event], task: Task | None = None) -> None:
         created, *later = events
         self.origin = created.data
-        self.task = Task(created.data["task"])
+        self.task = task or Task(created.data["task"])
         self.knowledge = Knowledge(self.task)
         self.settings = _settings(created.data["settings"])
         self.entries: dict[int, Entry] = {}

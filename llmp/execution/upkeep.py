@@ -1,7 +1,8 @@
 """Put right the facts that follow from observed ones, by the `#program observe.` part of the domain's rules.
 
-That part sees the beliefs as `given_init(F)`, `is(X,Type)`, and the task's statements. For each predicate that it
-names in `derived(P)`, its `init(F)` replace the beliefs. It may make objects, and state assumptions.
+That part sees the beliefs as `given_init(F)`, the run's first facts as `first_init(F)`, `is(X,Type)`, and the task's
+statements. For each predicate that it names in `derived(P)`, its `init(F)` replace the beliefs. It may make objects.
+It runs after each surprise, and after every step for as long as it states an assumption.
 """
 
 from dataclasses import dataclass, field
@@ -34,6 +35,8 @@ def upkeep(knowledge: Knowledge) -> Upkeep:
     objects = Objects(folder, ())
     objects.types = {name: types[0] for name, types in scene.problem.objects.items()}
     facts = [*knowledge.task.stated, *given_facts(folder, knowledge.problem(), objects)]
+    first = given_facts(folder, knowledge.task.scene.problem, objects)
+    facts += [("first_init", terms) for name, terms in first if name == "given_init"]
     derived = run_rules(folder.rules + _BRIDGE, folder.rules_file, facts)
     if derived is None:
         raise InputError("the domain's rules reject these facts")

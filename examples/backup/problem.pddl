@@ -1,0 +1,5 @@
+; No files are named, because the sensor finds them.
+(define (problem nightly)
+  (:domain backup)
+  (:init)
+  (:goal (listed)))
