@@ -85,4 +85,5 @@ def _stop(process: "subprocess.Popen[bytes]", log: IO[bytes]) -> None:
 
 def _environment() -> dict[str, str]:
     # Threads that spin while they wait starve each other as soon as any other work wants a core.
-    return {"OMP_WAIT_POLICY": "PASSIVE", **os.environ}
+    # A brief spin first still covers the short waits within a token, where falling asleep costs more than it saves.
+    return {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "10000", **os.environ}
