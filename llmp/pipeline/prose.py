@@ -50,7 +50,7 @@ def plan(
             with usage.timing("solve"):
                 solve_into(solution, solving)
         on_solved(solution)
-        if solution.status == "solved" and explain:
+        if solution.status == "solved" and explain and not solution.timetable:
             solution.explanation = plain_account([step.text for step in solution.steps])
             if usage.to_dict()["read"]["calls"] and 0 < len(solution.steps) <= MAX_RETOLD_STEPS:
                 reading.progress("Retelling the plan")

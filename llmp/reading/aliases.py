@@ -62,8 +62,14 @@ def _distinctive_words(name: str) -> frozenset[str]:
     if len(words) > 1 and words[0] in _DETERMINERS and name[0].islower():
         words = words[1:]
     if len(words) == 2 and _is_index(words[1]):
-        words[0] = re.sub(r"(?:(?<=x)e)?s$", "", words[0])
+        words[0] = _singular(words[0])
+    elif words and name[0].islower():
+        words[-1] = _singular(words[-1])
     return frozenset(words)
+
+
+def _singular(word: str) -> str:
+    return re.sub(r"(?<=\w\w)(?:(?<=x)es|(?<=[cs]h)es|(?<!s)s)$", "", word)
 
 
 def _is_index(word: str) -> bool:

@@ -16,10 +16,8 @@ _IS_HAN = re.compile(f"[{HAN}]")
 
 def reply_grammar(forms: Sequence[Form], sentence: str, context: str, may_correct: bool) -> str:
     """Names are made of words from `context` or the sentence. Values are copied from the sentence."""
-    # The 3 of "3 rooms" is a count, and no room's name.
-    plurals = "|".join(re.escape(each) for form in forms for slot in form.slots for each in slot.types)
-    rules = _name_rules(re.sub(rf"\b\d+ (?=(?:{plurals})e?s\b)", "", f"{context} {sentence}"))
-    for kind in {slot.value_kind for form in forms for slot in form.slots if slot.value_kind}:
+    rules = _name_rules(without_counts(f"{context} {sentence}", forms))
+    for kind in dict.fromkeys(slot.value_kind for form in forms for slot in form.slots if slot.value_kind):
         if values := [sentence[start:end] for start, end in VALUE_KINDS[kind].find(sentence)]:
             rules[kind] = _choice(values)
     longest_list = len(words_of(sentence)) + 20
@@ -37,6 +35,12 @@ def reply_grammar(forms: Sequence[Form], sentence: str, context: str, may_correc
     rules["line"] = f"{_literal(CORRECTION)}? statement" if may_correct else "statement"
     rules["root"] = f'{_literal(NOTHING)} | line ("\\n" line){{0,{min(len(words_of(sentence)) // 2 + 3, 60)}}}'
     return "\n".join(f"{name} ::= {body}" for name, body in rules.items())
+
+
+def without_counts(text: str, forms: Sequence[Form]) -> str:
+    """The 3 of "3 rooms" counts objects of a type, and is neither a name nor a value."""
+    types = "|".join(re.escape(each) for form in forms for slot in form.slots for each in slot.types)
+    return re.sub(rf"\b\d+ (?=(?:{types})e?s\b)", "", text)
 
 
 def choice_grammar(options: Iterable[str]) -> str:

@@ -30,7 +30,7 @@ def left_out(passage: Passage, known: Collection[str]) -> list[str]:
 
 def untraceable(statements: Sequence[Statement], text: str) -> list[str]:
     """Names and values with a word that is nowhere in the text."""
-    vocabulary = {fold(word) for word in name_vocabulary(text)} | set(name_words(text))
+    vocabulary = {fold(word) for word in name_vocabulary(text)} | set(name_words(text)) | {"i"}
     vocabulary |= {word.removesuffix(ending) for word in vocabulary for ending in ("s", "es")}
     squeezed = name_key(text)
     return list(

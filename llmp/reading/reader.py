@@ -10,6 +10,7 @@ from llmp.domain.statements import Passage, parse_readback
 from llmp.errors import Issue
 from llmp.llm.protocol import Model
 from llmp.reading.aliases import unify_names
+from llmp.reading.grammar import without_counts
 from llmp.reading.guards import left_out, names_in
 from llmp.reading.sentences import split_sentences
 
@@ -110,7 +111,7 @@ def _assess(passages: list[Passage], doubts: list[str], folder: DomainFolder) ->
     warnings = [
         Issue(severity="warning", code="unused-words", message=f'Not used: {", ".join(missing)}, in "{each.sentence}"')
         for each in passages
-        if (missing := left_out(each, known))
+        if (missing := left_out(Passage(without_counts(each.sentence, folder.forms), each.statements), known))
     ]
     passages, guesses = unify_names(passages, folder)
     draft = _build(folder, passages)

@@ -25,6 +25,7 @@ class Shape:
             if kind:
                 fits = VALUE_KINDS[kind].parse(new) is not None
             else:
+                new = re.sub(r"^[Tt]he ", "", new)
                 fits = is_plain_name(new) and (name_key(new) in known_keys or _alike(old, new))
             if not fits:
                 return None

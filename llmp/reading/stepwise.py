@@ -10,8 +10,9 @@ from llmp.domain.statements import Passage, parse_statement
 from llmp.domain.words import mentioned, name_key, words_of
 from llmp.llm.protocol import Message, Model, Request
 from llmp.prompts import prompt
-from llmp.reading.grammar import NOTHING, reply_grammar
+from llmp.reading.grammar import NOTHING, reply_grammar, without_counts
 from llmp.reading.guards import left_out, names_in
+from llmp.reading.runs import shorten
 from llmp.reading.sentences import split_clauses
 from llmp.reading.shapes import Shape, learn_shape
 
@@ -40,11 +41,12 @@ class StepwiseReader:
 
     def read(self, sentences: Sequence[str]) -> None:
         for number, sentence in enumerate(sentences, 1):
-            statements = self._by_shape(sentence)
+            shortened = shorten(sentence, self._folder.forms)
+            statements = self._by_shape(shortened.sentence)
             if statements is None:
                 self._progress(f"Reading sentence {number} of {len(sentences)}")
-                statements = self._by_model(sentence)
-            self.passages.append(Passage(sentence, statements))
+                statements = self._by_model(shortened.sentence)
+            self.passages.append(Passage(sentence, shortened.restore(statements)))
             self._known |= {name_key(name): name for statement in statements for name in statement.names()}
 
     def repair(self, questions: Sequence[Question], faults: Callable[[list[Passage]], int]) -> None:
@@ -54,7 +56,8 @@ class StepwiseReader:
             self._progress("Reading a doubtful sentence again")
             about = [each.text for each in questions if not each.names or mentioned(passage.sentence, each.names)]
             note = f"{' '.join(about[:2])} Read again: " if about else "Read again: "
-            statements = self._ask(note + passage.sentence, passage.sentence) or []
+            shortened = shorten(passage.sentence, self._folder.forms)
+            statements = shortened.restore(self._ask(note + shortened.sentence, shortened.sentence) or [])
             again = Passage(passage.sentence, statements)
             trial = [*self.passages[:index], again, *self.passages[index + 1 :]]
             if _is_faithful(again, passage, known) and (remaining := faults(trial)) < faults(self.passages):
@@ -85,7 +88,7 @@ class StepwiseReader:
         if statements is None:
             statements = self._by_clauses(sentence)
         known = [*self._known.values(), *names_in([Passage(sentence, statements)])]
-        if missing := left_out(Passage(sentence, statements), known):
+        if missing := left_out(Passage(without_counts(sentence, self._folder.forms), statements), known):
             added = self._ask(f"What does that sentence say about {', '.join(missing[:12])}?", sentence) or []
             statements += [each for each in added if each not in statements and mentioned(str(each), missing)]
         # The same words can mean something else under a new heading, or once the goal has begun.
@@ -110,6 +113,9 @@ class StepwiseReader:
         self._trim_history()
         question = Message("user", message if self._history else _NEW_TASK + message)
         context = " ".join([*list(self._known.values())[-200:], *(each.sentence for each in self.passages[-12:])])
+        if self._folder.speaker:
+            # "I'm busy" and "my diary" speak of the user, with no bare "I" to copy.
+            context += " I"
         reply = self._model.complete(
             Request(
                 messages=(*self._prefix, *self._history, question),
