@@ -29,6 +29,7 @@ class Knowledge:
         self.by_predicate: dict[str, set[Fact]] = defaultdict(set)
         for fact in task.scene.problem.facts:
             self.by_predicate[fact[0]].add(fact)
+        self._by_key: dict[str, str] = {}
         self._rebuild(task.scene, task.scene.problem)
 
     def problem(self, state: Situation | None = None) -> Problem:
@@ -106,7 +107,7 @@ class Knowledge:
         self.now = self.world.mutable()
         names = self.now.universe.objects
         self._exact = {scene.label(name): name for name in names}
-        self._by_key: dict[str, str] = {}
+        self._by_key = {}
 
 
 def literal_goal(literals: Iterable[Sequence[Any]]) -> Formula:

@@ -1,6 +1,7 @@
 """Ask the sensor, settle the steps whose calls have ended, and take in what else it shows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from llmp.errors import InputError
 from llmp.execution.bindings import Bindings
@@ -68,11 +69,11 @@ class Observer:
             return None
         self._journal.commit()
         for _ in range(self._state.settings.retries + 1):
-            ending = self._calls.wait_for(self._sensor.function, self._sensor.timeout)
+            ending = self._calls.wait_for(partial(_whole_report, self._sensor.function), self._sensor.timeout)
             if ending.kind == "returned":
                 try:
                     return self._interpreter.read(ending.value)
-                except Exception as error:  # A generator's body runs only now, and may raise anything.
+                except (InputError, TypeError, ValueError) as error:
                     raise SensorError(f"The sensor's report cannot be used: {error}") from None
         raise SensorError(f"The sensor failed: {ending.error}")
 
@@ -168,6 +169,12 @@ class Observer:
 def change_goal(journal: Journal, literals: list[tuple[Fact, bool]]) -> None:
     words = "; ".join(map(journal.state.knowledge.say, conjuncts(literal_goal(literals))))
     journal.add("goal_changed", f"The goal is now: {words}", goal=literals, words=words)
+
+
+def _whole_report(sensor: Callable[[], object]) -> object:
+    """A generator's body must run within the call, and so within its timeout."""
+    report = sensor()
+    return list(report) if isinstance(report, Iterator) else report
 
 
 def _seen(things: list[str]) -> str:

@@ -81,20 +81,21 @@ def _report(run: Run, state: RunState, reasons: Sequence[str], unseen: Sequence[
     yield from _listed("Done:", done)
     yield from _listed("Failed, and left out:", [step for step in run.dropped if step.status == "failed"])
     left = [step for step in run.steps if step.status != "done"]
-    yield from _listed("To do:" if run.status in ("needs_input", "running", "interrupted") else "Not done:", left)
+    title = "To do:" if run.status in ("needs_input", "running", "interrupted") else "Not done:"
+    yield from _listed(title, left, mark_new=any(step.approved for step in run.steps))
     if run.status not in ("done", "needs_input") and reasons:
         unmet = state.knowledge.now.unmet(state.knowledge.scene.problem.goal, {})
         yield from ["Goals not met:", *(f"  - {state.knowledge.say(goal)}" for goal in unmet)] if unmet else ()
         yield from ["Why:", *(f"  - {reason}" for reason in reasons)]
 
 
-def _listed(title: str, steps: Sequence[RunStep]) -> Iterator[str]:
+def _listed(title: str, steps: Sequence[RunStep], mark_new: bool = False) -> Iterator[str]:
     if steps:
         width = max(len(str(step.id)) for step in steps)
-        yield from [title, *(f"  {step.id:>{width}}. {step.text}{_remark(step)}" for step in steps)]
+        yield from [title, *(f"  {step.id:>{width}}. {step.text}{_remark(step, mark_new)}" for step in steps)]
 
 
-def _remark(step: RunStep) -> str:
+def _remark(step: RunStep, mark_new: bool) -> str:
     if step.status == "done":
         if step.output is None:
             return " [on the user's word]" if step.evidence == "user" else ""
@@ -103,7 +104,7 @@ def _remark(step: RunStep) -> str:
         )
         return f" -> {text[:_OUTPUT_WIDTH]}{'...' if len(text) > _OUTPUT_WIDTH else ''}"
     if step.status in ("pending", "dropped"):
-        return "" if step.approved else " [not approved]"
+        return " [not approved]" if mark_new and not step.approved else ""
     return f" [{step.status}: {step.error}]" if step.error else f" [{step.status}]"
 
 

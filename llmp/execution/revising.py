@@ -38,7 +38,7 @@ class Reviser:
         """The solution's plan is the first, unless the sensor has shown the world to be other than it assumed."""
         fault, steps = Fault("start", ""), solution.plan if solution else ()
         is_news = self._state.is_disturbed
-        if solution and solution.status == "solved" and not is_news and (proposal := self._planner.adopt(steps)):
+        if solution and solution.plan and not is_news and (proposal := self._planner.adopt(steps)):
             self._record(replace(proposal, backend=solution.backend, optimal=solution.optimal), fault, solution.cost)
             return None
         return self._replan(steps, fault)
@@ -107,7 +107,8 @@ class Reviser:
         }
         links = self._planner.link(moves)
         steps: list[dict[str, Any]] = []
-        for number, move in moves.items():
+        said = state.task.say_steps(knowledge.scene, [move.step for move in proposal.moves])
+        for (number, move), words in zip(moves.items(), said, strict=True):
             values = {key: value for key, value in move.changes.values.items() if key[0] not in self._planner.counters}
             steps.append(
                 {
@@ -116,7 +117,8 @@ class Reviser:
                     "args": move.step.args,
                     "start": _written(move.step.start),
                     "duration": _written(move.step.duration),
-                    "text": knowledge.scene.say_step(move.step).text,
+                    "names": words.args,
+                    "text": words.text,
                     "depends_on": links[number],
                     "done_when": knowledge.say_changes(move.changes._replace(values=values)),
                 }

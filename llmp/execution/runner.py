@@ -156,9 +156,8 @@ class Runner:
         if not (approve(self._snapshot()) if callable(approve) else approve):
             return Stop("needs_input", "approval", [f"Carry out the plan? {_awaiting(state.unapproved)} approval."])
         self._journal.add("approved", f"Approved {counted(len(state.unapproved), 'step')}.", steps=state.unapproved)
-        if callable(approve):
-            # The world may have moved on while someone made up their mind.
-            self._look()
+        # The world may have moved on while the planner searched, or while someone made up their mind.
+        self._look()
         return None
 
     def _snapshot(self) -> Run:

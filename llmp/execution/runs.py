@@ -48,14 +48,14 @@ class Orders:
 
 def start(solution: Result, driver: Driver, settings: Settings) -> Run:
     """A result with no plan to follow comes back as it is, with no run id, unless a sensor might show a way."""
-    if not isinstance(solution, Solution):
+    if not isinstance(solution, Solution) or len(solution.plan) != len(solution.steps):
         raise InputError("A run starts from the result of llmp.plan, llmp.translate or llmp.solve.")
     if (driver.tools is None) != settings.simulated:
         raise InputError("A run needs either tools or simulate=True, and not both.")
     has_sensor = driver.tools is not None and registered(driver.tools)[1] is not None
     if solution.scene is None or not (solution.ok or (has_sensor and solution.status in ("unsolvable", "gave_up"))):
         return Run(**{each.name: getattr(solution, each.name) for each in fields(Result)})
-    frozen = freeze(solution, solution.scene)
+    frozen = freeze(solution.scene, solution.passages)
     task = Task(frozen)
     settings = _checked(settings, task, driver)
     bindings = Bindings(task, driver.tools)

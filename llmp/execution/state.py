@@ -36,6 +36,7 @@ class Entry:
 
     id: int
     step: PlanStep
+    args: tuple[str, ...] = ()
     text: str = ""
     depends_on: tuple[int, ...] = ()
     done_when: tuple[str, ...] = ()
@@ -110,9 +111,9 @@ class RunState:
 
     def shown(self, entry: Entry) -> RunStep:
         said = self.knowledge.scene.say_step(entry.step)
-        names = ("id", "text", "depends_on", "done_when", "status", "approved", "attempts", "output", "error")
+        names = ("id", "args", "text", "depends_on", "done_when", "status", "approved", "attempts", "output", "error")
         own = {name: getattr(entry, name) for name in (*names, "evidence")}
-        return RunStep(action=said.action, args=said.args, start=said.start, end=said.end, **own)
+        return RunStep(action=said.action, start=said.start, end=said.end, **own)
 
     def _on_resumed(self, data: Mapping[str, Any]) -> None:
         self.settings = _settings(data["settings"])
@@ -146,6 +147,7 @@ class RunState:
             step = PlanStep(each["action"], tuple(each["args"]), _number(each["start"]), _number(each["duration"]))
             entry = self.plan[each["id"]] = self.entries.setdefault(each["id"], Entry(id=each["id"], step=step))
             entry.step, entry.text, entry.position, entry.followers = step, each["text"], position, []
+            entry.args = tuple(each["names"])
             entry.depends_on, entry.done_when = tuple(each["depends_on"]), tuple(each["done_when"])
             entry.waits_for = {number for number in entry.depends_on if number in self.plan}
             for number in entry.waits_for:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
+from fractions import Fraction
 from typing import Any
 
 from llmp.domain.facts import RuleFact, rule_facts, standing, time_context, with_one_speaker
@@ -12,11 +13,14 @@ from llmp.domain.scene import Scene
 from llmp.domain.statements import Passage
 from llmp.domain.times.calendar import Calendar
 from llmp.domain.times.days import Day
+from llmp.domain.times.units import MINUTE
 from llmp.errors import InputError
 from llmp.pddl.model import Action, DurativeAction, Parameter, PlanStep
 from llmp.pddl.reader import read_domain, read_problem
 from llmp.pddl.writer import write_domain, write_problem
-from llmp.pipeline.solution import Solution
+from llmp.pipeline.timetable import lay_out
+from llmp.results import Step
+from llmp.solving.scheduling.shop import DOMAIN_NAME
 
 Signature = tuple[str, ...]
 """A step as people know it: its action and its arguments, less the bookkeeping ones."""
@@ -24,9 +28,8 @@ Signature = tuple[str, ...]
 _PART = re.compile(r"^[ \t]*#program\s+(\w+)\s*\.", re.MULTILINE)
 
 
-def freeze(solution: Solution, scene: Scene) -> dict[str, Any]:
-    folder, passages = scene.folder, solution.passages
-    finish = max((step.end or 0 for step in solution.steps), default=0)
+def freeze(scene: Scene, passages: Sequence[Passage]) -> dict[str, Any]:
+    folder = scene.folder
     rules = _observe_part(folder.rules)
     return {
         "name": folder.name,
@@ -37,7 +40,7 @@ def freeze(solution: Solution, scene: Scene) -> dict[str, Any]:
         "made_from": dict(scene.made_from),
         "has_clock": scene.calendar.has_clock,
         "first_day": scene.calendar.first_day and astuple(scene.calendar.first_day),
-        "opening": finish - (solution.makespan or 0),
+        "is_timetable": folder.pddl.name == DOMAIN_NAME and bool(passages),
         "bookkeeping": list(folder.bookkeeping),
         "action_wording": dict(folder.action_wording),
         "fact_wording": dict(folder.fact_wording),
@@ -71,7 +74,8 @@ class Task:
         made_from = {name: tuple(names) for name, names in frozen["made_from"].items()}
         calendar = Calendar(frozen["has_clock"], frozen["first_day"] and Day(*frozen["first_day"]))
         self.scene = Scene(folder, problem, frozen["labels"], made_from, calendar)
-        self.opening = frozen["opening"]
+        self._is_timetable = frozen["is_timetable"]
+        self.opening = Fraction(lay_out(self.scene, ())[0].opens, MINUTE) if self._is_timetable else 0
         """The time from which a makespan counts."""
         self.stated: list[RuleFact] = [(name, _tuples(terms)) for name, terms in frozen["stated"]]
         self.actions: Mapping[str, Action | DurativeAction] = {**domain.actions, **domain.durative_actions}
@@ -82,6 +86,10 @@ class Task:
         self._spoken = {
             name: [not self.is_bookkeeping(each) for each in action.parameters] for name, action in self.actions.items()
         }
+
+    def say_steps(self, scene: Scene, steps: Sequence[PlanStep]) -> list[Step]:
+        """As `plan` shows them."""
+        return lay_out(scene, steps)[1] if self._is_timetable else list(map(scene.say_step, steps))
 
     def is_bookkeeping(self, parameter: Parameter) -> bool:
         return all(self.domain.ancestors(each) & set(self.scene.folder.bookkeeping) for each in parameter.types)

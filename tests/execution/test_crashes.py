@@ -85,12 +85,12 @@ class Victim:
 
 
 @pytest.mark.parametrize("mode", ["sensor", "idempotent", "user"])
-def test_a_run_killed_at_any_point_loses_nothing_and_repeats_nothing(mode, tmp_path, monkeypatch):
+def test_a_run_killed_at_any_point_loses_nothing_and_repeats_nothing(mode, quick_home, monkeypatch):
     planned(triangle().statements())
     questions = 0
     for point in count(1):
-        monkeypatch.setenv("LLMP_HOME", str(tmp_path / str(point)))
-        victim = Victim(tmp_path, mode)
+        monkeypatch.setenv("LLMP_HOME", str(quick_home / str(point)))
+        victim = Victim(quick_home, mode)
         if not victim.run_until(point):
             break
         committed, calls = victim.read("committed"), victim.read("call")
@@ -100,9 +100,14 @@ def test_a_run_killed_at_any_point_loses_nothing_and_repeats_nothing(mode, tmp_p
         (listed,) = llmp.runs()
         assert listed.status == ("done" if committed[-1][0] == "stopped" else "interrupted")
         run = llmp.resume(listed.run_id, victim.tools, backend=Search())
-        if mode == "user" and run.status == "needs_input":
+        if run.status == "needs_input":
             questions += 1
-            assert victim.read("call") == calls
+            # A repeat that fails at the locked door says nothing about the call that was cut off.
+            assert (
+                victim.read("call") == calls
+                if mode == "user"
+                else (mode, run.steps[2].status) == ("idempotent", "unknown")
+            )
             (step,) = [step.id for step in run.steps if step.status == "unknown"]
             happened = any(effect[0] == step for effect in victim.read("effect"))
             run = llmp.resume(run.run_id, victim.tools, backend=Search(), **{"done" if happened else "redo": [step]})

@@ -160,7 +160,7 @@ def test_a_step_whose_tool_returned_is_not_repeated_when_the_sensor_comes_back()
     assert robot.resume(run).ok and len(robot.calls) == 4
 
 
-def test_every_reachable_goal_is_reached_in_an_unreliable_world():
+def test_every_reachable_goal_is_reached_in_an_unreliable_world(quick_home):
     tally = simulate(range(200), backend=Search())
     outcomes = {name: count for name, count in tally.items() if name.startswith("goal")}
     assert outcomes == {"goal reachable, run done": 180, "goal lost, run failed": 20}
