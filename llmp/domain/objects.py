@@ -73,6 +73,12 @@ class Objects:
             kinds = " or ".join(dict.fromkeys(_with_article(use[0]) for use in uses))
             self.conflicts.append((f"Is {spelling} {kinds}? The task uses it as both.", spelling))
             return uses[0][0]
+        # "truck" and "Lyon truck" say what they are. "toy truck" does not.
+        *owner, noun = spelling.split(" ")
+        if all(word[:1].isupper() for word in owner) and noun.casefold() in self._folder.pddl.types:
+            named = noun.casefold()
+            if ancestors(named) & set(fitting):
+                return named
         return next(each for each in fitting if not (ancestors(each) - {each}) & set(fitting))
 
     def _only(self, type_name: str) -> str:

@@ -119,3 +119,8 @@ def test_check_raises_the_folders_objections_to_a_pddl_problem(tmp_path):
     result = llmp.check("blocks", problem)
     assert result.status == "invalid"
     assert "Nothing is on tin, but (clear tin) is missing." in [issue.message for issue in result.issues]
+
+
+def test_a_name_that_is_a_type_has_that_type():
+    text = "now: Lyon truck is at dock. now: toy truck is at dock. goal: toy truck is at shop"
+    assert [step.action for step in plan(text, "logistics").steps] == ["load-truck", "drive-truck", "unload-truck"]
