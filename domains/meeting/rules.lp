@@ -86,5 +86,6 @@ question("How long is the meeting?") :- length(0).
 question("How long is the meeting: {} or {}?", seconds(S), seconds(T)) :- length(S), length(T), S < T.
 question("Should the meeting be as early or as late as possible?") :- earliest, latest.
 question("When can the meeting take place?") :- not clock(_).
+question("On which days can the meeting be?") :- never(_,L), member(L,(D,0,day)), D != any, not offered(_).
 question("From what time can the meeting start?") :- ends((any,E)), E <= 9*hour, in_play(D), not opens(D,_).
 question("Who is in {all}?", G) :- group(G), not within(G,_).

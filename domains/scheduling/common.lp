@@ -24,6 +24,11 @@ not_during(F,D*day+S,D*day+E) :- never(F,L), on_day(L,D,S,E).
 % A night's hours reach into the first morning too.
 not_during(F,0,E-day) :- never(F,L), member(L,(any,_,E)), E > day.
 
+% Where the domain says that the schedule is `overnight`, the small hours are those after each day.
+small_hours(L,(D+1)*day+S,(D+1)*day+E) :- overnight, period(L), member(L,(any,S,E)), E <= 6*hour, in_play(D).
+only_during(F,L,S,E) :- only(F,L), small_hours(L,S,E).
+not_during(F,S,E) :- never(F,L), small_hours(L,S,E).
+
 % never_for(F,Time,Duration) is a period that is given by its start and its length.
 not_during(F,D*day+S,D*day+S+T) :- never_for(F,(D,S,_),T), D != any.
 not_during(F,D*day+S,D*day+S+T) :- never_for(F,(any,S,_),T), in_play(D).

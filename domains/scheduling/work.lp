@@ -13,9 +13,14 @@ from_end(A) :- activity(A), from_end(B) : comes(A,B).
 question("These wait for each other in a circle: {all}. Which comes first?", A) :-
     activity(A), not from_start(A), not from_end(A).
 
+% A day and an hour may come in separate statements, and day 0 is the day of the start.
+start_hour :- begins((_,S,S)).
 stated_start(S) :- begins((any,S,S)).
-stated_start(D*day+S) :- begins((D,S,_)), D != any.
-first_hours(D*day+S) :- hours(L), member(L,(D,S,_)), D != any.
+stated_start(D*day+S) :- begins((D,S,S)), D != any.
+stated_start(D*day) :- begins((D,0,day)), D != any, not start_hour, not shift_hours.
+shift_hours :- hours(L), member(L,(_,S,E)), E-S < day.
+first_hours(D*day+S) :- hours(L), member(L,(D,S,E)), D != any, E-S < day.
+first_hours(D*day) :- hours(L), member(L,(D,0,day)), D != any, not shift_hours.
 first_hours(S) :- hours(L), member(L,(any,S,_)).
 zero(S) :- stated_start(S).
 zero(M) :- M = #min { S : first_hours(S) }, first_hours(_), not stated_start(_).
@@ -26,7 +31,7 @@ has_start :- first_hours(_).
 names_hours :- member(_,(D,S,E)), D != elapsed, (S,E) != (0,day).
 names_hours :- moment((D,S,S)), D != elapsed.
 question("At what time does the work start?") :- clock(_), not has_start.
-question("At what time does the work start?") :- begins((_,0,day)), names_hours, not hours(_).
+question("At what time does the work start?") :- begins((_,0,day)), names_hours, not start_hour, not hours(_).
 question("When does the work start: at {} or at {}?", time(S), time(T)) :- stated_start(S), stated_start(T), S < T.
 has_start_day :- begins((D,_,_)), D != any.
 has_start_day :- hours(L), member(L,(D,_,_)), D != any.
@@ -43,12 +48,17 @@ days_needed(N+M) :- repeats, N = #sum { 1+T/day,A : lasts(A,T) }, M = #max { 0; 
 last_day(N) :- days_needed(N), not weekly.
 last_day(7*N) :- days_needed(N), weekly.
 in_play(D) :- last_day(N), D = 0..730, D <= N.
+not_during(working,(N+1)*day,forever) :- last_day(N), N <= 730, never(_,L), member(L,(any,_,_)).
 assumption("Hours without a day hold on every day.") :- period(L), member(L,(any,_,_)).
 
 shift(L,D,S,E) :- hours(L), member(L,(any,S,E)), in_play(D).
 shift(L,D,S,E) :- hours(L), member(L,(D,S,E)), D != any.
 shift(L,D+7,S,E) :- shift(L,D,S,E), weekly, in_play(D+7).
 only_during(working,L,D*day+S,D*day+E) :- shift(L,D,S,E).
+longest(M) :- shift_hours, M = #max { E-S : shift(_,_,S,E), E-S < day }.
+longest(N*day) :- weekly, not shift_hours, N = #count { D : shift(_,D,_,_), D < 7 }, N < 7.
+question("The working hours have no stretch long enough for {all}. How can that be split into shorter pieces?", A) :-
+    lasts(A,T), longest(M), T > M.
 assumption("Nothing is interrupted, so each piece of work fits within one stretch of working hours.") :- hours(_).
 
 never(available(R),L) :- busy(R,L), resource(R).

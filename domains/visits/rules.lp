@@ -52,7 +52,7 @@ goal(here(P)) :- finish(P).
 leg(P,Q) :- origin(P), stop(Q), P != Q.
 leg(P,Q) :- stop(P), stop(Q), P != Q.
 leg(P,Q) :- stop(P), finish(Q), P != Q.
-leg(P,Q) :- origin(P), finish(Q), P != Q, not required(_), takes(P,Q,_).
+leg(P,Q) :- origin(P), finish(Q), P != Q, not required(_).
 takes(P,Q,T) :- trip(P,Q,T).
 takes(P,Q,T) :- trip(Q,P,T), not trip(P,Q,_).
 takes(P,Q,T) :- any_trip(T), place(P), place(Q), not trip(P,Q,_), not trip(Q,P,_).
@@ -85,9 +85,11 @@ deadline(day+E) :- ends_by((any,_,E)), past_midnight.
 deadline(D*day+E) :- ends_by((D,_,E)), D != any.
 past_midnight :- ends_by((any,_,E)), begins(S), E <= S, last_day(0).
 not_during(working,E,forever) :- deadline(E).
-late :- member(_,(_,_,E)), E > day.
-not_during(working,(M+1)*day,forever) :- last_day(M), not deadline(_), not late.
-not_during(working,(M+1)*day+6*hour,forever) :- last_day(M), not deadline(_), late.
+overnight :- member(_,(_,_,E)), E > day.
+overnight :- past_midnight.
+not_during(working,(M+1)*day,forever) :- last_day(M), not deadline(_), not overnight.
+not_during(working,(M+1)*day+6*hour,forever) :- last_day(M), not deadline(_), overnight.
+assumption("The day ends at midnight.") :- target(X), not only(open(visit(X)),_), not deadline(_), not out(_), not overnight.
 
 has_start :- begins(_).
 has_start :- out(L), member(L,(_,S,_)), S > 0.
@@ -100,6 +102,7 @@ question("Where do you end: at {} or at {}?", P, Q) :- finish(P), finish(Q), P <
 question("At what time do you start?") :- not has_start.
 question("When do you start: at {} or at {}?", time(S), time(T)) :- begins(S), begins(T), S < T.
 question("On which day do you go?") :- other_day(_), not own_day(_).
+question("On which day do you go?") :- closed(_,L), member(L,(D,_,_)), D != any, not own_day(_).
 question("Where is {all}?", X) :- target(X), not site(X,_).
 question("Where is {}: at {} or at {}?", X, P, Q) :- site(X,P), site(X,Q), P < Q.
 question("How long is the visit to {all}?", X) :- target(X), not lasts(visit(X),_).

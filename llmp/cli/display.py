@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from llmp.cli.gantt import describe_timetable
 from llmp.errors import InputError, Issue
 from llmp.files import read_text
 from llmp.results import Result
@@ -24,7 +25,10 @@ def describe_reading(result: Result) -> Iterator[str]:
 
 
 def describe_outcome(result: Result) -> Iterator[str]:
-    if result.status == "solved":
+    if result.status == "solved" and (timetable := getattr(result, "timetable", None)):
+        yield f"Timetable (validated, {_proof(result)}):"
+        yield from describe_timetable(timetable)
+    elif result.status == "solved":
         yield f"Plan ({describe_quality(result)}):"
         width = len(str(len(result.steps)))
         yield from (f"  {number:>{width}}. {step.text}" for number, step in enumerate(result.steps, 1))
@@ -37,8 +41,7 @@ def describe_outcome(result: Result) -> Iterator[str]:
 def describe_quality(result: Result) -> str:
     if not result.steps:
         return "no steps: the goal already holds"
-    proof = "proven best" if result.optimal else "the best found, not proven best"
-    return f"{describe_size(result)}, validated, {proof}"
+    return f"{describe_size(result)}, validated, {_proof(result)}"
 
 
 def describe_size(result: Result) -> str:
@@ -63,6 +66,10 @@ def describe_issues(issues: Sequence[Issue]) -> Iterator[str]:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def _proof(result: Result) -> str:
+    return "proven best" if result.optimal else "the best found, not proven best"
 
 
 def _section(title: str, entries: Sequence[str]) -> Iterator[str]:

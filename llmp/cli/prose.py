@@ -7,18 +7,21 @@ from argparse import Namespace
 
 from llmp.cli import terminal
 from llmp.cli.display import describe_issues, describe_outcome, describe_reading
+from llmp.cli.exports import check_exports, write_exports
 from llmp.cli.pddl_files import solve_options
 from llmp.files import MAX_FILE_BYTES, decode, read_text
 from llmp.pipeline import prose
-from llmp.results import Result, Status
+from llmp.pipeline.solution import Solution
+from llmp.results import Status
 
 _FILE_NAME = re.compile(r"\S*[/\\]\S*|[^\n]{1,200}\.(?:txt|md|pddl|text|csv|json)", re.IGNORECASE)
 
 
 def plan(options: Namespace) -> Status:
     issues_shown = 0
+    check_exports(options)
 
-    def show_steps(result: Result) -> None:
+    def show_steps(result: Solution) -> None:
         nonlocal issues_shown
         issues_shown = len(result.issues)
         if not options.json:
@@ -28,6 +31,7 @@ def plan(options: Namespace) -> Status:
     result = prose.plan(
         task_text(options.task), read_options(options), solve_options(options), not options.no_explain, show_steps
     )
+    write_exports(options, result)
     if options.json:
         terminal.print_json(result.to_dict())
     elif later_issues := result.issues[issues_shown:]:

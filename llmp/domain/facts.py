@@ -25,14 +25,16 @@ _SPEAKER = ("i", "me", "my", "myself", "我", "我自己", "自己")
 def standing(statements: Sequence[Statement]) -> list[Statement]:
     """The single claims that hold once each correction has replaced the earlier ones that settle the same thing."""
     kept: list[Statement] = []
-    for claim in (part for statement in statements for part in statement.split()):
+    for statement in statements:
+        claims = list(statement.split())
         place = len(kept)
-        if claim.is_correction and _subjects(claim):
-            replaced = [index for index, earlier in enumerate(kept) if _replaces(claim, earlier)]
+        for claim in claims if statement.is_correction else ():
+            replaced = {index for index, earlier in enumerate(kept) if _replaces(claim, earlier)}
             # The order of statements can matter, as that of a job's steps does.
-            place = min(replaced, default=place)
-            kept = [earlier for index, earlier in enumerate(kept) if index not in replaced]
-        kept.insert(place, claim)
+            place = min([place, *replaced])
+            rests = (_rest(claim, each) if index in replaced else each for index, each in enumerate(kept))
+            kept = list(filter(None, rests))
+        kept[place:place] = claims
     return kept
 
 
@@ -52,12 +54,17 @@ def with_one_speaker(folder: DomainFolder, statements: Sequence[Statement]) -> S
 
 def time_context(folder: DomainFolder, claims: Sequence[Statement]) -> "TimeContext | None":
     """None for a task without times."""
-    timed = [(claim, slot) for claim in claims for slot in claim.form.slots if slot.value_kind in TIME_KINDS]
-    if not timed:
+    mentions = [
+        _mention(folder, claim, slot, position)
+        for position, claim in enumerate(claims, 1)
+        for slot in claim.form.slots
+        if slot.value_kind in TIME_KINDS
+    ]
+    if not mentions:
         return None
     from llmp.domain.times.context import TimeContext
 
-    return TimeContext([_mention(folder, claim, slot) for claim, slot in timed])
+    return TimeContext(mentions)
 
 
 def rule_facts(
@@ -73,7 +80,7 @@ def rule_facts(
         arguments: list[Term] = []
         for slot in claim.form.slots:
             if times and slot.value_kind in TIME_KINDS:
-                terms = _time_terms(_mention(folder, claim, slot), times)
+                terms = _time_terms(_mention(folder, claim, slot, position), times)
             else:
                 terms = tuple(_term(slot, words, objects) for words in claim.fillers.get(slot.name, (UNNAMED,)))
             is_list = slot.shape == "ordered" or slot.value_kind == "period"
@@ -104,6 +111,17 @@ def _replaces(correction: Statement, earlier: Statement) -> bool:
     return restates(periods, _settled_periods(earlier))
 
 
+def _rest(correction: Statement, earlier: Statement) -> Statement | None:
+    """What stands of a replaced claim: "make it Tuesday" keeps the hours of "Monday, 9-5"."""
+    slot = next((slot.name for slot in earlier.form.slots if slot.value_kind == "period"), None)
+    if slot is None or correction.form != earlier.form:
+        return None
+    from llmp.domain.times.periods import left_standing
+
+    rest = left_standing(correction.fillers[slot], earlier.fillers[slot])
+    return replace(earlier, fillers={**earlier.fillers, slot: rest}) if rest else None
+
+
 def _settled_periods(claim: Statement) -> list[str]:
     return [words for slot, words in claim.filled() if slot.value_kind == "period" and slot.name in claim.form.settles]
 
@@ -127,10 +145,10 @@ def _term(slot: Slot, words: str, objects: Objects) -> Term:
     return value
 
 
-def _mention(folder: DomainFolder, claim: Statement, slot: Slot) -> "Mention":
+def _mention(folder: DomainFolder, claim: Statement, slot: Slot, position: int) -> "Mention":
     from llmp.domain.times.context import Mention
 
-    return Mention(slot.types[0], claim.fillers[slot.name], folder.roles.get(claim.form.name, ""))
+    return Mention(slot.types[0], claim.fillers[slot.name], folder.roles.get(claim.form.name, ""), position)
 
 
 def _time_terms(mention: "Mention", times: "TimeContext") -> tuple[Term, ...]:
@@ -138,7 +156,7 @@ def _time_terms(mention: "Mention", times: "TimeContext") -> tuple[Term, ...]:
     if mention.kind == "unit":
         return mention.words
     if mention.kind == "duration":
-        return tuple(map(times.seconds, mention.words))
+        return tuple(times.seconds(mention, index) for index in range(len(mention.words)))
     return tuple((Constant(day) if isinstance(day, str) else day, *span) for day, *span in times.stretches(mention))
 
 

@@ -1,14 +1,15 @@
 """A domain as llmp uses it: PDDL, statement forms, rules, wording and examples. Loading one runs no code."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from llmp.domain.bare import bare_example, bare_forms
-from llmp.domain.forms import Form, parse_templates
+from llmp.domain.forms import Form, Slot, parse_templates
 from llmp.domain.statements import Passage, nearest_form, parse_readback
+from llmp.domain.values import TIME_KINDS
 from llmp.errors import InputError
 from llmp.files import read_text
 from llmp.pddl.model import Domain
@@ -49,11 +50,18 @@ class DomainFolder:
 
 
 def bare_folder(pddl: Domain) -> DomainFolder:
-    forms, rules = bare_forms(pddl)
+    made, rules = bare_forms(pddl)
+    forms = tuple(_with_object_slots(form, pddl.types) for form in made)
     example, _ = parse_readback(bare_example(pddl), forms)
     summary = f"Tasks in the domain {pddl.name}, whose actions are {', '.join([*pddl.actions, *pddl.durative_actions])}"
     return DomainFolder(
-        name=pddl.name, summary=summary, pddl=pddl, forms=forms, rules=rules, examples=(tuple(example),)
+        name=pddl.name,
+        summary=summary,
+        pddl=pddl,
+        forms=forms,
+        rules=rules,
+        kinds=_aliases(pddl.types),
+        examples=(tuple(example),),
     )
 
 
@@ -78,7 +86,7 @@ def load_folder(folder: Path, pddl: Domain) -> DomainFolder:
     forms, rules = [], []
     for name, entry in manifest.forms.items():
         try:
-            forms.append(_form(name, entry, known_types))
+            forms.append(_with_object_slots(_form(name, entry, known_types), known_types))
             rules += _shorthand_rules(forms[-1], entry, pddl)
         except ValueError as error:
             raise InputError(f"{path}: forms.{name}: {error}") from None
@@ -95,7 +103,7 @@ def load_folder(folder: Path, pddl: Domain) -> DomainFolder:
         # The author's rules come first, so that clingo's line numbers are the file's.
         rules="\n".join([written_rules, *shared_rules, "#program base.", *rules]),
         rules_file=str(rules_file),
-        kinds=manifest.kinds,
+        kinds=manifest.kinds | _aliases(known_types),
         bookkeeping=tuple(manifest.bookkeeping),
         speaker=manifest.speaker,
         roles={name: entry.role for name, entry in manifest.forms.items() if entry.role},
@@ -103,6 +111,20 @@ def load_folder(folder: Path, pddl: Domain) -> DomainFolder:
         fact_wording={name.lower(): text for name, text in manifest.facts.items()},
         examples=examples if manifest.forms or examples else bare.examples,
     )
+
+
+def _aliases(types: Collection[str]) -> dict[str, str]:
+    return {f"{name}-object": name for name in TIME_KINDS if name in types}
+
+
+def _with_object_slots(form: Form, types: Collection[str]) -> Form:
+    """A domain's own type called `time` or `unit` wins over the kind of value, by going under another name."""
+    aliases = {name: alias for alias, name in _aliases(types).items()}
+
+    def mended(slot: Slot) -> Slot:
+        return replace(slot, types=(aliases[slot.types[0]], *slot.types)) if slot.types[0] in aliases else slot
+
+    return replace(form, templates=tuple(replace(t, slots=tuple(map(mended, t.slots))) for t in form.templates))
 
 
 def _form(name: str, entry: "FormEntry", known_types: set[str]) -> Form:

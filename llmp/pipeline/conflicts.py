@@ -10,6 +10,7 @@ from llmp.domain.forms import Statement
 from llmp.domain.scene import Scene
 from llmp.domain.statements import Passage
 from llmp.domain.times.units import Span
+from llmp.domain.times.windows import common
 from llmp.errors import UnavailableError
 from llmp.pipeline.timetable import say_finish, seconds
 from llmp.solving.protocol import Limits, Quality
@@ -123,7 +124,7 @@ class Conflicts:
     def _variant(self, statements: Sequence[Statement]) -> _Variant | None:
         scene = build(self._scene.folder, statements).scene
         try:
-            return scene and _Variant(scene, read_shop(scene.problem))
+            return _Variant(scene, read_shop(scene.problem)) if scene else None
         except UnavailableError:
             return None
 
@@ -152,12 +153,20 @@ def _asks_no_more(part: _Variant, whole: _Variant) -> bool:
     same = {name: names.get(key, "") for key, name in part.names().items()}
     if not all(same.values()):
         return False
+    # Daily hours are laid out for as many days as a task could need, so with less work they simply stop sooner.
+    times = [each.time for each in part.scene.problem.timed_literals]
+    horizon = max(times) * full.ticks if times and not full.route and len(full.activities) > 1 else NEVER
+
+    def is_as_open(name: str, choice: str | None) -> bool:
+        windows = common(full.windows_with(same[name], choice and same[choice]), [(0, int(horizon))])
+        return _lies_within(windows, full, shop.windows_with(name, choice), shop)
+
     for name, activity in shop.activities.items():
         original = full.activities[same[name]]
         if not (
             shop.minutes(activity.length) == full.minutes(original.length)
             and activity.is_required <= original.is_required
-            and _lies_within(original.windows, full, activity.windows, shop)
+            and all(is_as_open(name, choice) for choice in (None, *activity.choices))
             and all(amount <= original.needs.get(same[each], 0) for each, amount in activity.needs.items())
             and (not activity.choices or set() < set(original.choices) <= {same[each] for each in activity.choices})
             and (same[activity.place] if activity.place else None) == original.place
@@ -176,14 +185,12 @@ def _asks_no_more(part: _Variant, whole: _Variant) -> bool:
     for first, second in full.precedences:
         successors[first].add(second)
     return all(_leads_to(successors, same[first], same[second]) for first, second in shop.precedences) and all(
-        capacity >= full.capacities[same[name]]
-        and _lies_within(full.availability[same[name]], full, shop.availability[name], shop)
-        for name, capacity in shop.capacities.items()
+        capacity >= full.capacities[same[name]] for name, capacity in shop.capacities.items()
     )
 
 
 def _lies_within(inner: Sequence[Span], inner_shop: Shop, outer: Sequence[Span], outer_shop: Shop) -> bool:
-    """Daily hours are laid out for as many days as a task could need, so the smaller task's simply stop sooner."""
+    """The two shops may count in different ticks."""
     scale, outer_scale = outer_shop.ticks, inner_shop.ticks
     return all(
         any(a * outer_scale <= start * scale and (b == NEVER or end * scale <= b * outer_scale) for a, b in outer)
@@ -192,7 +199,7 @@ def _lies_within(inner: Sequence[Span], inner_shop: Shop, outer: Sequence[Span],
 
 
 def _leads_to(successors: Mapping[str, set[str]], first: str, last: str) -> bool:
-    seen, pending = set(), [first]
+    seen, pending = set[str](), [first]
     while pending and last not in seen:
         new = successors[pending.pop()] - seen
         seen |= new

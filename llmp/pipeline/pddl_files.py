@@ -11,6 +11,7 @@ from llmp.pddl.plans import read_plan
 from llmp.pddl.reader import read_problem
 from llmp.pddl.validator import validate as replay
 from llmp.pipeline.solution import Solution, SolveOptions, as_float, solve_into
+from llmp.solving.scheduling.shop import DOMAIN_NAME
 
 
 def open_problem(domain: str | Path, problem: str | Path) -> Solution:
@@ -50,7 +51,8 @@ def validate(domain: str | Path, problem: str | Path, plan: str | Path) -> Solut
     steps, plan_issues = read_plan(read_text(plan), str(plan))
     solution.issues += plan_issues
     if (scene := solution.scene) and not has_errors(plan_issues):
-        verdict = replay(scene.folder.pddl, scene.problem, steps, str(plan))
+        pddl = scene.folder.pddl
+        verdict = replay(pddl, scene.problem, steps, str(plan), back_to_back=pddl.name == DOMAIN_NAME)
         solution.issues += verdict.issues
         if verdict.valid:
             solution.steps = [scene.say_step(step) for step in steps]
@@ -65,4 +67,8 @@ def _deeper_faults(scene: Scene, file: str) -> list[Issue]:
     from llmp.pddl.analysis.faults import analyse
 
     raised = [Issue(code="objection", message=text, file=file) for text in objections(scene.folder, scene.problem)]
-    return raised + analyse(scene.folder.pddl, scene.problem, file)
+    faults = analyse(scene.folder.pddl, scene.problem, file)
+    if scene.folder.pddl.name == DOMAIN_NAME:
+        # The model is shared, so most problems leave some of its actions unused.
+        faults = [each for each in faults if each.code != "missing-static-fact"]
+    return raised + faults

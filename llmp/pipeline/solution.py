@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from llmp.domain.building import build
 from llmp.domain.scene import Scene, plain_number
 from llmp.domain.statements import Passage
 from llmp.domain.times.units import MINUTE
@@ -86,11 +85,12 @@ def _say_bound(solution: Solution, bound: Number) -> str:
 
 def _drop_wishes(solution: Solution, options: SolveOptions) -> bool:
     """Changes the scene, if it is only the wishes that leave no schedule."""
+    from llmp.domain.building import build
     from llmp.pipeline.conflicts import Conflicts
 
     assert solution.scene
     eased = Conflicts(solution.scene, solution.passages, min(options.timeout, _CONFLICT_SECONDS)).without_wishes()
-    if eased is None or not eased[1] or (scene := eased[0].scene) is None:
+    if eased is None or (scene := eased[0].scene) is None or scene.problem == solution.scene.problem:
         return False
     draft, wishes = eased
     before = build(scene.folder, [statement for each in solution.passages for statement in each.statements])

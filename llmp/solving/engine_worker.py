@@ -4,6 +4,7 @@ import contextlib
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -13,6 +14,7 @@ from unified_planning.environment import get_environment
 from llmp.errors import InputError, UnavailableError
 from llmp.pddl.model import Domain, Metric, Problem
 from llmp.solving.catalogue import ENTRIES
+from llmp.solving.grounding import spell_out
 from llmp.solving.interop import plan_from_unified_planning, to_unified_planning
 from llmp.solving.protocol import Outcome
 
@@ -34,6 +36,19 @@ def solve(name: str, domain: Domain, problem: Problem, seconds: float, memory_mb
     require_engine(name)
     _confine(memory_mb)
     try:
+        return _solve(name, domain, problem, seconds)
+    except UnavailableError:
+        if not domain.durative_actions:
+            raise
+    # Temporal engines tend to take little beyond STRIPS.
+    plain_domain, plain_problem, originals = spell_out(domain, problem)
+    outcome = _solve(name, plain_domain, plain_problem, seconds)
+    steps = tuple(replace(originals[each.action], start=each.start, duration=each.duration) for each in outcome.steps)
+    return replace(outcome, steps=steps)
+
+
+def _solve(name: str, domain: Domain, problem: Problem, seconds: float) -> Outcome:
+    try:
         task = to_unified_planning(domain, problem)
     except InputError as error:
         raise UnavailableError(str(error)) from None
@@ -46,7 +61,8 @@ def solve(name: str, domain: Domain, problem: Problem, seconds: float, memory_mb
         result = engine.solve(task, timeout=seconds)
     status = result.status.name
     # ENHSP's proofs are unsound, and its wrapper reports one even after a parse error.
-    trusted = not type(engine).__module__.startswith("up_enhsp")
+    # A temporal engine's proofs hold only for its own gap between events.
+    trusted = not type(engine).__module__.startswith("up_enhsp") and not domain.durative_actions
     if result.plan is not None:
         steps = plan_from_unified_planning(result.plan)
         return Outcome(status="solved", steps=steps, optimal=trusted and status == "SOLVED_OPTIMALLY")

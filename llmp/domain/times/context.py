@@ -1,4 +1,4 @@
-"""Settle what a time's own words leave open, from the whole task: am or pm, a bare number's unit, which day is first."""
+"""Settle from the whole task what a time's words leave open: am or pm, a bare number's unit, which day is first."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,15 +11,19 @@ from llmp.domain.times.units import DAY, HOUR, LONGEST, MINUTE, WEEK, Span
 
 _UNIT_NAMES = {1: "seconds", MINUTE: "minutes", HOUR: "hours", DAY: "days", WEEK: "weeks"}
 _MAX_SHOWN = 12
+_EARLY = 7 * HOUR
+# How many times shorter or longer than all the others a duration may be, and still be taken without a question.
+_PLAUSIBLE = 3
 
 
 @dataclass(frozen=True)
 class Mention:
-    """The words in one slot. A `calendar` mention says when the schedule runs, and a `deadline` lies after its start."""
+    """The words in one slot. A `calendar` mention says when the schedule runs; a `deadline` lies after its start."""
 
     kind: str
     words: tuple[str, ...]
-    role: str = ""
+    role: str
+    position: int
 
 
 Stretch = tuple[int | str, int, int]
@@ -33,17 +37,24 @@ class TimeContext:
         self.questions: list[str] = []
         self._guesses: dict[str, None] = {}
         self._notes: dict[str, None] = {}
-        texts = [words for each in mentions if each.kind == "duration" for words in each.words]
-        self._lengths = [duration for words in texts if (duration := parse_duration(words))]
+        self._lengths: list[Duration] = []
+        self._unit_before: dict[tuple[Mention, int], int | None] = {}
+        unit = None
+        for mention in (each for each in mentions if each.kind == "duration"):
+            for index, duration in enumerate(filter(None, map(parse_duration, mention.words))):
+                self._lengths.append(duration)
+                unit = self._unit_before[mention, index] = duration.unit or unit
+        self._length_units = {each.unit for each in self._lengths if each.unit}
+        self._known = sorted(each.seconds() for each in self._lengths if each.unit and each.seconds())
         self._units = {parse_unit(each.words[0]) or MINUTE for each in mentions if each.kind == "unit"}
-        self._is_abstract = not any(each.unit for each in self._lengths) and not any(
-            each.kind in ("time", "period") for each in mentions
-        )
+        self._is_abstract = not self._length_units and not any(each.kind in ("time", "period") for each in mentions)
         self._periods = {each: self._parse(each) for each in mentions if self._is_on_the_clock(each)}
         self._hours = [hours for periods in self._periods.values() for each in periods for hours in each.hours]
         self._is_24_hour = any(hours.is_24_hour for hours in self._hours)
-        self._certain = [hours.options[0] for hours in self._hours if len(hours.options) == 1 and _is_bounded(hours)]
-        anchors = [each for mention, periods in self._periods.items() if mention.role == "calendar" for each in periods]
+        self._certain = _settled(self._hours)
+        # A stated start decides the first day, whatever the working week is.
+        framing = sorted((each for each in self._periods if each.role == "calendar"), key=lambda e: e.kind == "period")
+        anchors = [period for mention in framing for period in self._periods[mention]]
         self._anchors = [hours for each in anchors for hours in each.hours if hours.options != ((0, DAY),)]
         self._frame = self._settle_frame()
         self.calendar = Calendar(bool(self._periods), self._first_day(anchors))
@@ -54,13 +65,14 @@ class TimeContext:
         more = f", and {len(guesses) - _MAX_SHOWN} more" if len(guesses) > _MAX_SHOWN else ""
         return [*([f"Read {', '.join(guesses[:_MAX_SHOWN])}{more}."] if guesses else []), *self._notes]
 
-    def seconds(self, words: str) -> int:
+    def seconds(self, mention: Mention, index: int = 0) -> int:
+        words = mention.words[index]
         duration = parse_duration(words)
         assert duration, "a statement holds only values that parse"
-        unit = duration.unit or self._unit_of(words, duration)
+        unit = duration.unit or self._unit_of(words, duration, self._unit_before.get((mention, index)))
         if duration.is_estimate:
             self._guesses[f'"{words}" as {say_duration(duration.seconds())}'] = None
-        if unit >= DAY and len({unit, *(each.unit or unit for each in self._lengths)}) > 1:
+        if unit >= DAY and (self.calendar.has_clock or self._length_units - {unit}):
             self._notes["A day counts as 24 hours, and a week as 7 days."] = None
         if duration.seconds(unit) > LONGEST:
             self._ask(f'Is "{words}" right? The limit is {LONGEST // DAY:,} days.')
@@ -68,7 +80,7 @@ class TimeContext:
 
     def stretches(self, mention: Mention) -> Iterator[Stretch]:
         if mention not in self._periods:
-            seconds = self.seconds(mention.words[0])
+            seconds = self.seconds(mention)
             yield "elapsed", seconds, seconds
             return
         for period in self._periods[mention]:
@@ -89,20 +101,21 @@ class TimeContext:
             return group_periods([atom for words in mention.words for atom in parse_period(words) or ()])
         return [parse_time(mention.words[0]) or Period()]
 
-    def _unit_of(self, words: str, duration: Duration) -> int:
-        """The stated unit, or else the one that brings the number nearest to the task's other durations."""
+    def _unit_of(self, words: str, duration: Duration, last_unit: int | None) -> int:
+        """The stated unit, the last one used if that is plausible, or the one that best fits the other durations."""
         if len(self._units) == 1:
             return min(self._units)
-        known = [each for each in self._lengths if each.unit and each.amount]
-        units = self._units or {each.unit or MINUTE for each in known} or {MINUTE}
+        units = self._units or self._length_units or {MINUTE}
         units = units | {MINUTE} if HOUR in units and not self._units else units
 
         def distance(unit: int) -> float:
-            seconds, others = max(duration.seconds(unit), 1), [max(each.seconds(), 1) for each in known]
-            return max(1, min(others, default=seconds) / seconds, seconds / max(others, default=seconds))
+            seconds = max(duration.seconds(unit), 1)
+            return max(1, self._known[0] / seconds, seconds / self._known[-1]) if self._known else 1
 
         best, *rest = sorted(units, key=distance)
-        if rest and duration.amount and distance(rest[0]) < 3 * distance(best):
+        is_plausible = last_unit in units and distance(last_unit or best) <= _PLAUSIBLE
+        best = last_unit if is_plausible and last_unit else best
+        if rest and duration.amount and not is_plausible and distance(rest[0]) < _PLAUSIBLE * distance(best):
             self._ask(f'Is "{words}" in {_UNIT_NAMES[best]} or in {_UNIT_NAMES[rest[0]]}?')
         elif rest:
             self._guesses[f'"{words}" as {say_duration(duration.seconds(best))}'] = None
@@ -117,19 +130,23 @@ class TimeContext:
             return None
         starts = [0 if hours.side == "before" else span[0] for hours, span in spans]
         ends = [span[1] for hours, span in spans if hours.side == "before" or span[0] < span[1]]
-        return min((start for start in starts if start), default=7 * HOUR), max(ends, default=None)
+        return min((start for start in starts if start), default=_EARLY), max(ends, default=None)
 
     def _choose_anchor(self, hours: Hours) -> Span:
         if len(hours.options) == 1 or (self._is_24_hour and hours.is_digital):
             return hours.options[0]
-        settled = [each.options[0] for each in self._anchors if len(each.options) == 1]
+        settled = _settled(self._anchors)
         fitting = [option for option in hours.options if any(_meets(option, each) for each in settled)]
         if len(fitting) != 1:
-            fitting = [option for option in hours.options if any(option[0] < end for _, end in self._certain)]
+            # A start comes before what the task says of later times.
+            latest = max((end for _, end in self._certain), default=0)
+            fitting = [option for option in hours.options if 5 * HOUR <= option[0] == option[1] < latest]
         return fitting[0] if len(fitting) == 1 else self._by_daytime(hours)
 
     def _span(self, hours: Hours, role: str) -> Span:
         start, end = self._choose_anchor(hours) if role == "calendar" else self._choose(hours, role)
+        if end > DAY and end - start >= 20 * HOUR:
+            self._ask(f'Is "{hours.words}" right? It ends before it starts.')
         as_written = self._is_24_hour and hours.is_digital and (start, end) == hours.options[0]
         if hours.is_vague or (len(hours.options) > 1 and not as_written):
             self._guesses[f'"{hours.words}" as {_say(hours, (start, end))}'] = None
@@ -200,8 +217,10 @@ class TimeContext:
             self.questions.append(question)
 
 
-def _is_bounded(hours: Hours) -> bool:
-    return hours.options[0] != (0, DAY)
+def _settled(hours: Sequence[Hours]) -> list[Span]:
+    """The times that say something about the rest. "Morning" is no reason to read "1-2" as the small hours."""
+    spans = [(each.options[0], each.is_vague) for each in hours if len(each.options) == 1]
+    return [(max(span[0], _EARLY) if is_vague else span[0], span[1]) for span, is_vague in spans if span != (0, DAY)]
 
 
 def _meets(option: Span, other: Span) -> bool:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from llmp.domain.numbers import NUMBER, whole_number
-from llmp.domain.times.units import DAY, HOUR, LONGEST, MINUTE, OPENS, WEEK, Span
+from llmp.domain.times.clocks import CLOCK
+from llmp.domain.times.days import ONE_DAY
+from llmp.domain.times.units import CLOSES, DAY, HOUR, LONGEST, MINUTE, OPENS, WEEK, Span
 
 _UNIT_WORDS = {
     1: "seconds second secs sec s 秒钟 秒",
@@ -26,7 +28,7 @@ _PART = (
     rf"(?:(?:an? )?half[ -](?:an?[ -])?{_UNIT}|半个?{_UNIT}|[一两三]刻钟"
     r"|(?:an? |one |three[ -])?quarters?[ -](?:of )?(?:an )?hour"
     rf"|(?:{_AMOUNT}(?: of)?|an?(?! second)(?: full| whole)?){_AND_A_BIT}?[ -]?个?半?(?:working |business )?"
-    rf"(?:{_UNIT}|(?:(?<=\d)|(?<=\d )){_ANY_UNIT})(?:{_AND_A_BIT}(?! (?:of )?(?:an? )?{_UNIT})|半)?"
+    rf"(?:{_UNIT}|(?:(?<=[\d½¼¾])|(?<=[\d½¼¾] )){_ANY_UNIT})(?:{_AND_A_BIT}(?! (?:of )?(?:an? )?{_UNIT})|半)?"
     rf"|hour{_AND_A_BIT}|hour(?=[ -]long))"
 )
 _ONE_PART = re.compile(_PART, re.IGNORECASE)
@@ -35,8 +37,9 @@ _HOURS_MINUTES = r"(\d{1,2})(?: ?h(?:rs?|ours?)? ?([0-5]\d)|:([0-5]\d) ?h(?:rs?|
 _HEADED = rf"(?:\(({_ANY_UNIT})\)|({_UNIT})\)?) ?[:：] ?({_AMOUNT})"
 _ESTIMATE = rf"({_AMOUNT})(?: ?[-–~到至] ?| to | or )({_PART})"
 _ENDS = rf"(?![a-z0-9]|[.:]\d| ?{_UNIT})"
-_WHOLE = re.compile(rf"{OPENS}(?:{_HOURS_MINUTES}{_ENDS}|{_HEADED}{_ENDS}|{_ESTIMATE})", re.IGNORECASE)
-_BARE = re.compile(rf"{OPENS}(?<![a-z0-9]-){_AMOUNT}(?![a-z0-9点]|[.:：-]\d| ?[ap]\.?m\b| o'clock)", re.IGNORECASE)
+_WHOLE = rf"(?i){OPENS}(?:{_HOURS_MINUTES}{_ENDS}|{_HEADED}{_ENDS}|{_ESTIMATE})"
+_BARE = rf"(?i){OPENS}(?<![a-z0-9]-){_AMOUNT}(?![a-z0-9点]|[.:：-]\d| ?[ap]\.?m\b| o'clock)"
+_TIME_OR_DAY = rf"(?i){OPENS}(?:{ONE_DAY}|{CLOCK}){CLOSES}|{ONE_DAY}|[点點]{NUMBER}"
 _HEDGE = re.compile(r"(?:about|around|roughly|approximately|at least|~|大约|大概|约) ?", re.IGNORECASE)
 
 
@@ -59,7 +62,7 @@ def parse_duration(text: str) -> Duration | None:
 
 
 def find_durations(text: str, bare: bool = True) -> list[Span]:
-    spans = [found.span() for found in _WHOLE.finditer(text) if parse_duration(found[0])]
+    spans = [found.span() for found in re.finditer(_WHOLE, text) if parse_duration(found[0])]
     keeps_apart = re.search("respectively|分别", text, re.IGNORECASE)
     parts: list[Span] = []
     for found in re.finditer(OPENS + _PART + r"|(?<=\d[hd])" + _PART, text, re.IGNORECASE):
@@ -69,7 +72,11 @@ def find_durations(text: str, bare: bool = True) -> list[Span]:
             parts.append(found.span())
     spans += parts
     if bare:
-        spans += [found.span() for found in _BARE.finditer(text) if not _touches(found.span(), spans)]
+        taken = [
+            *spans,
+            *(found.span() for found in re.finditer(_TIME_OR_DAY, text) if not re.fullmatch(_AMOUNT, found[0].lower())),
+        ]
+        spans += [found.span() for found in re.finditer(_BARE, text) if not _touches(found.span(), taken)]
     return sorted(span for span in spans if parse_duration(text[slice(*span)]))
 
 
@@ -80,8 +87,8 @@ def parse_unit(text: str) -> int | None:
 def find_units(text: str) -> list[Span]:
     """Units that stand alone, as in "all times are in hours"."""
     used = find_durations(text, bare=False)
-    found = re.finditer(rf"(?<![a-z]){_UNIT}|(?<=\()[hmsd](?=\))", text, re.IGNORECASE)
-    return [each.span() for each in found if not _touches(each.span(), used)]
+    found = re.finditer(rf"(?i)(?:\b(?:in|are|units?:) |[(（以按]|单位[是为：:]? ?)({_ANY_UNIT})", text)
+    return [each.span(1) for each in found if parse_unit(each[1]) and not _touches(each.span(1), used)]
 
 
 def _touches(span: Span, others: list[Span]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal
 
 from llmp.domain.times.clocks import CLOCK, Clock, parse_clock
@@ -165,10 +166,17 @@ def restates(later: Sequence[str], earlier: Sequence[str]) -> bool:
     return all(marks(atom) <= kept if isinstance(atom, Days) else marks(atom) & kept for atom in old)
 
 
+def left_standing(later: Sequence[str], earlier: Sequence[str]) -> tuple[str, ...]:
+    """The earlier days, if the later periods name only hours, and the earlier hours, if they name only days."""
+    new, old = ([found for words in texts for found in _ATOM.finditer(words)] for texts in (later, earlier))
+    aspects = {bool(found["days"]) for found in new}
+    return tuple(found[0] for found in old if bool(found["days"]) not in aspects)
+
+
 def _pairs(text: str, atoms: Sequence[re.Match[str]], day_group: str) -> list[Span]:
     return [
         (first.start(), second.end())
-        for first, second in zip(atoms, atoms[1:], strict=False)
+        for first, second in pairwise(atoms)
         if bool(first[day_group]) != bool(second[day_group])
         and (_DAY_THEN_HOURS if first[day_group] else _HOURS_THEN_DAY).fullmatch(text, first.end(), second.start())
     ]
@@ -193,7 +201,7 @@ def _atom(found: re.Match[str]) -> Hours | Days | None:
     for side, pattern in sides.items():
         if parts := re.fullmatch(pattern, words, re.IGNORECASE):
             clock = parse_clock(parts[1] or parts[2])
-            return clock and replace(_point(words, clock), side=side)
+            return replace(_point(words, clock), side=side) if clock else None
     span = next(span for names, span in _PARTS_OF_DAY.items() if re.search(names, words, re.IGNORECASE))
     return Hours(words, (span,), is_vague=True)
 

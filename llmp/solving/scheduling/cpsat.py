@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from threading import Event, Thread
 from typing import Literal
@@ -14,12 +14,14 @@ from llmp.pddl.model import Domain, PlanStep
 from llmp.pddl.reader import read_domain
 from llmp.solving.protocol import Limits, Outcome
 from llmp.solving.race import PROOF_SECONDS, available_cores
-from llmp.solving.scheduling.packing import first_schedule, in_order, shifted_left
+from llmp.solving.scheduling.packing import first_schedule, in_order, lower_bound, shifted_left
 from llmp.solving.scheduling.shop import Booking, Shop, read_shop
 from llmp.solving.searches import Job, Search
 
 # The default quality goes on while schedules keep getting better, but no longer than this after the first.
 _IMPROVING_SECONDS = 12
+# Up to this many activities, one worker proves sooner than several, and always gives the same timetable.
+_SMALL = 100
 # Tidying the schedule and handing it over must fit in the time too.
 _SPARE_SHARE = 0.05
 
@@ -46,11 +48,14 @@ def schedule(shop: Shop, limits: Limits, watched: Sequence[str] = ()) -> Answer:
     """The best schedule within the limits. With `watched`, only the finish of those activities counts."""
     deadline = time.monotonic() + limits.seconds * (1 - _SPARE_SHARE)
     first = None if watched else first_schedule(shop)
-    if first is not None and limits.quality == "fast":
-        return Answer("feasible", in_order(first))
-    answer = _optimise(shop, limits, deadline, first, watched)
-    if answer.status == "unknown" and first is not None:
-        return Answer("feasible", in_order(first))
+    if first is None:
+        answer = _optimise(shop, limits, deadline, None, watched)
+    else:
+        bound = lower_bound(shop, first)
+        is_best = all(booking.start + booking.length <= bound for booking in first)
+        answer = Answer("optimal" if is_best else "feasible", first, bound)
+        if not is_best and limits.quality != "fast" and (better := _optimise(shop, limits, deadline, first)).bookings:
+            answer = replace(better, bound=max(bound, better.bound or 0))
     tidy = in_order(answer.bookings) if shop.objective == "latest" else shifted_left(shop, answer.bookings)
     return Answer(answer.status, tidy, answer.bound)
 
@@ -70,7 +75,7 @@ def _search(job: Job, stop: Event) -> Outcome:
 
 
 def _optimise(
-    shop: Shop, limits: Limits, deadline: float, first: Sequence[Booking] | None, watched: Sequence[str]
+    shop: Shop, limits: Limits, deadline: float, first: Sequence[Booking] | None, watched: Sequence[str] = ()
 ) -> Answer:
     from ortools.sat.python import cp_model
 
@@ -85,7 +90,7 @@ def _optimise(
 
     solver = cp_model.CpSolver()
     solver.parameters.max_time_in_seconds = max(deadline - time.monotonic(), 0.01)
-    solver.parameters.num_workers = min(max(available_cores(), 2), 8)
+    solver.parameters.num_workers = 1 if len(shop.activities) <= _SMALL else min(max(available_cores(), 2), 8)
     solver.parameters.stop_after_first_solution = limits.quality == "fast"
     # Its own handler would swallow the user's Ctrl-C.
     solver.parameters.catch_sigint_signal = False

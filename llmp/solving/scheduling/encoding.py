@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from ortools.sat.python import cp_model
-from ortools.util.python.sorted_interval_list import Domain
 
 from llmp.domain.times.units import Span
 from llmp.domain.times.windows import gaps
@@ -13,7 +12,7 @@ from llmp.solving.scheduling.shop import NEVER, Booking, Route, Shop
 
 
 class Encoding:
-    """`hint` is a known schedule, which also bounds the search. Only the ends of `watched` activities count, if given."""
+    """`hint` is a known schedule, which also bounds the search. With `watched`, only those activities' ends count."""
 
     def __init__(self, shop: Shop, hint: Sequence[Booking] | None = None, watched: Sequence[str] = ()) -> None:
         self.model = cp_model.CpModel()
@@ -22,6 +21,7 @@ class Encoding:
         self._finish = self.model.new_int_var(0, self._horizon, "finish")
         self._starts: dict[str, cp_model.IntVar] = {}
         self._present: dict[str, cp_model.IntVar] = {}
+        self._intervals: dict[str, cp_model.IntervalVar] = {}
         self._chosen: dict[str, dict[str, cp_model.IntVar]] = defaultdict(dict)
         self._users: dict[str, list[tuple[cp_model.IntervalVar, int]]] = defaultdict(list)
         self._legs: list[tuple[cp_model.IntVar, cp_model.IntVar, tuple[str, str]]] = []
@@ -31,6 +31,7 @@ class Encoding:
         if shop.route:
             self._add_route(shop.route)
         self._add_capacities()
+        self._add_teams()
         self._add_objective(watched or list(shop.activities))
         if hint:
             self._add_hint(hint)
@@ -56,11 +57,14 @@ class Encoding:
     def _add_activity(self, name: str) -> None:
         model, activity = self.model, self._shop.activities[name]
         starts = self._starts_within(activity.windows, activity.length)
-        start = self._starts[name] = model.new_int_var_from_domain(Domain(0, 0) if starts.is_empty() else starts, name)
+        start = self._starts[name] = model.new_int_var_from_domain(
+            cp_model.Domain(0, 0) if starts.is_empty() else starts, name
+        )
         present = self._present[name] = model.new_constant(1) if activity.is_required else model.new_bool_var("")
         if starts.is_empty():
             model.add(present == 0)
         interval = model.new_optional_fixed_size_interval_var(start, activity.length, present, "")
+        self._intervals[name] = interval
         for resource, amount in activity.needs.items():
             self._users[resource].append((interval, amount))
         for choice in activity.choices:
@@ -73,9 +77,9 @@ class Encoding:
         if activity.choices:
             model.add(sum(self._chosen[name].values()) == present)
 
-    def _starts_within(self, windows: Sequence[Span], length: int) -> Domain:
+    def _starts_within(self, windows: Sequence[Span], length: int) -> cp_model.Domain:
         latest = [(start, min(end, self._horizon) - length) for start, end in windows]
-        return Domain.from_intervals([[first, last] for first, last in latest if first <= last])
+        return cp_model.Domain.from_intervals([[first, last] for first, last in latest if first <= last])
 
     def _end(self, name: str) -> cp_model.LinearExprT:
         return self._starts[name] + self._shop.activities[name].length
@@ -95,6 +99,18 @@ class Encoding:
                 self.model.add_no_overlap(intervals)
             else:
                 self.model.add_cumulative(intervals, amounts, capacity)
+
+    def _add_teams(self) -> None:
+        """Whoever is chosen, a team can do only so much at once. Saying so lets proofs skip the choices."""
+        activities = self._shop.activities
+        for team in list(dict.fromkeys(frozenset(each.choices) for each in activities.values() if each.choices))[:20]:
+            amounts = {
+                name: sum(each.needs.get(member, 0) for member in team)
+                + (bool(each.choices) and team >= {*each.choices})
+                for name, each in activities.items()
+            }
+            intervals = [self._intervals[name] for name in amounts]
+            self.model.add_cumulative(intervals, [*amounts.values()], sum(self._shop.capacities[each] for each in team))
 
     def _add_route(self, route: Route) -> None:
         """A circuit through the activities that have a place. Node 0 is both the route's start and its end."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from llmp.domain.times.units import Span
-from llmp.solving.scheduling.shop import Booking, Shop
+from llmp.solving.scheduling.shop import NEVER, Booking, Shop
 
 
 def first_schedule(shop: Shop) -> list[Booking] | None:
@@ -24,14 +24,25 @@ def first_schedule(shop: Shop) -> list[Booking] | None:
     except CycleError:
         return None
     packer = _Packer(shop)
-    for name in sorted(reversed(tails), key=lambda name: -tails[name]):
-        length = shop.activities[name].length
-        choices: Sequence[str | None] = shop.activities[name].choices or [None]
-        options = [found for choice in choices if (found := packer.earliest(Booking(0, length, name, choice)))]
-        if not options:
+    for name in sorted(tails, key=tails.__getitem__)[::-1]:
+        if not (booking := packer.earliest_with_anyone(name)):
             return None
-        packer.book(min(options, key=lambda booking: booking.start))
+        packer.book(booking)
     return packer.bookings
+
+
+def lower_bound(shop: Shop, schedule: Sequence[Booking]) -> int:
+    """No schedule ends before its longest chain, or its busiest resource. `schedule` is from `first_schedule`."""
+    unlimited = _Packer(replace(shop, capacities=dict.fromkeys(shop.capacities, NEVER)))
+    work: dict[str, int] = defaultdict(int)
+    for booking in schedule:
+        assert booking.activity
+        unlimited.book(unlimited.earliest_with_anyone(booking.activity) or booking)
+        for resource, amount in shop.activities[booking.activity].needs.items():
+            work[resource] += amount * booking.length
+    ends = [booking.start + booking.length for booking in unlimited.bookings]
+    ends += [shop.opens - (-total // shop.capacities[resource]) for resource, total in work.items() if total]
+    return max(ends, default=0)
 
 
 def shifted_left(shop: Shop, bookings: Iterable[Booking]) -> list[Booking]:
@@ -86,6 +97,12 @@ class _Packer:
         self._predecessors: dict[str | None, list[str]] = defaultdict(list)
         for first, second in shop.precedences:
             self._predecessors[second].append(first)
+
+    def earliest_with_anyone(self, name: str) -> Booking | None:
+        activity = self._shop.activities[name]
+        choices: Sequence[str | None] = activity.choices or [None]
+        options = (self.earliest(Booking(0, activity.length, name, choice)) for choice in choices)
+        return min(filter(None, options), key=lambda booking: booking.start, default=None)
 
     def earliest(self, booking: Booking) -> Booking | None:
         windows, needs = self._demands(booking)

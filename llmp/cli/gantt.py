@@ -1,0 +1,70 @@
+"""A timetable as text: a line for each entry, then a Gantt chart whose bars carry the lines' numbers."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+
+from llmp.pipeline.timetable import Entry, Timetable
+
+_COLUMNS = 60
+_MAX_ROWS = 40
+_MAX_NAME_WIDTH = 18
+
+_Numbered = tuple[int, Entry]
+
+
+def describe_timetable(timetable: Timetable) -> Iterator[str]:
+    times = [timetable.when(entry) for entry in timetable.entries]
+    digits, width = len(str(len(times))), max(map(len, times), default=0)
+    for number, (when, entry) in enumerate(zip(times, timetable.entries, strict=True), 1):
+        yield f"  {number:>{digits}}. {when:<{width}}  {entry.title}"
+    if len(times) > 1 and timetable.closes > timetable.opens:
+        yield from ["", *_chart(timetable)]
+    if remarks := timetable.remarks():
+        yield from ["", *remarks]
+
+
+def _chart(timetable: Timetable) -> Iterator[str]:
+    rows = list(_rows(timetable))
+    margin = min(max(_width(name) for name, _ in rows), _MAX_NAME_WIDTH)
+    first, last = (timetable.calendar.say(time) for time in (timetable.opens, timetable.closes))
+    yield f"  {'':<{margin}}  {first}{last:>{_COLUMNS - len(first)}}"
+    for name, entries in rows[:_MAX_ROWS]:
+        yield f"  {_fitted(name, margin)} |{_bars(entries, timetable)}|"
+    if len(rows) > _MAX_ROWS:
+        yield f"  ... and {len(rows) - _MAX_ROWS} more rows"
+
+
+def _rows(timetable: Timetable) -> Iterator[tuple[str, list[_Numbered]]]:
+    """A row for each resource, and more where it serves several entries at once. An entry with none has its own."""
+    lanes: dict[str, list[list[_Numbered]]] = defaultdict(list)
+    for number, entry in enumerate(timetable.entries, 1):
+        for name in entry.resources or (entry.name,):
+            if (row := next((each for each in lanes[name] if each[-1][1].end <= entry.start), None)) is None:
+                lanes[name].append(row := [])
+            row.append((number, entry))
+    for name, rows in lanes.items():
+        yield from (("" if index else name, row) for index, row in enumerate(rows))
+
+
+def _bars(entries: list[_Numbered], timetable: Timetable) -> str:
+    cells = [" "] * _COLUMNS
+    scale = _COLUMNS / (timetable.closes - timetable.opens)
+    for number, entry in entries:
+        start = min(round((entry.start - timetable.opens) * scale), _COLUMNS - 1)
+        size = max(round((entry.end - timetable.opens) * scale) - start, 1)
+        # A number needs a mark after it, or two neighbours would read as one.
+        cells[start : start + size] = (str(number) if len(str(number)) < size else "").ljust(size, "=")
+    return "".join(cells)
+
+
+def _fitted(name: str, width: int) -> str:
+    if _width(name) > width:
+        while _width(name) >= width:
+            name = name[:-1]
+        name += "~"
+    return name + " " * (width - _width(name))
+
+
+def _width(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
