@@ -1,5 +1,7 @@
 """Durations, clock times and periods, alone and in the light of a whole task."""
 
+from itertools import combinations
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -150,6 +152,12 @@ def test_whatever_is_found_parses_and_settles(pieces):
             if name in ("time", "moment", "period"):
                 mention = Mention(name, (words,), "", 1)
                 assert all(0 <= start <= end for _, start, end in TimeContext([mention]).stretches(mention))
+
+
+def test_every_range_on_the_24_hour_clock_is_read_as_written():
+    for start, end in combinations(range(0, 24 * 3600 + 1, 2700), 2):
+        words = f"{say_clock(start)}-{say_clock(end)}"
+        assert settle(words, "00:00 to 23:00") == words
 
 
 @given(st.integers(1, 10**6))

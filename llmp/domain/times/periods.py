@@ -214,7 +214,8 @@ def _point(words: str, clock: Clock) -> Hours:
 def _range(words: str, start: Clock, end: Clock) -> Hours:
     """An end is the first such time after the start. In "1-2pm" the end settles the start."""
     starts = [option % DAY for option in start.options[: 1 if end.is_24_hour else 2]]
-    options = [(each, each + min((option - each - 1) % DAY + 1 for option in end.options)) for each in starts]
+    ends = end.options[:1] if start.is_24_hour and end.options[0] > starts[0] else end.options
+    options = [(each, each + min((option - each - 1) % DAY + 1 for option in ends)) for each in starts]
     if len(end.options) == 1:
         options = [min(options, key=lambda span: span[1] - span[0])]
     return Hours(words, tuple(options), "", start.is_24_hour or end.is_24_hour, start.is_digital and end.is_digital)
