@@ -55,6 +55,7 @@ def validate(domain: str | Path, problem: str | Path, plan: str | Path) -> Solut
         verdict = replay(pddl, scene.problem, steps, str(plan), back_to_back=pddl.name == DOMAIN_NAME)
         solution.issues += verdict.issues
         if verdict.valid:
+            solution.plan = tuple(steps)
             solution.steps = [scene.say_step(step) for step in steps]
             solution.cost, solution.makespan = as_float(verdict.cost), as_float(verdict.makespan)
     solution.status = "invalid" if has_errors(solution.issues) else "valid"

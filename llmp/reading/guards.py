@@ -5,8 +5,16 @@ from collections.abc import Collection, Iterable, Sequence
 
 from llmp.domain.forms import UNNAMED, Statement
 from llmp.domain.statements import Passage
-from llmp.domain.words import fold, is_function_word, mentioned, name_key, name_words, words_of
+from llmp.domain.words import HAN, fold, is_function_word, mentioned, name_key, name_words, words_of
 from llmp.reading.grammar import name_vocabulary
+
+# With one of these, a sentence can speak of things that it does not name. So can any Chinese sentence.
+_POINTING_WORDS = frozenset(
+    """
+    it its they them their he him his she her both each all every everything everyone these those former latter
+    rest other others remaining same one ones lot back return reverse swap
+    """.split()  # noqa: SIM905
+)
 
 
 def names_in(passages: Iterable[Passage]) -> list[str]:
@@ -26,6 +34,20 @@ def left_out(passage: Passage, known: Collection[str]) -> list[str]:
         if is_marked and not set(re.split("[-/]", name_words(word)[0])) <= covered:
             missing.append(word)
     return list(dict.fromkeys(missing))
+
+
+def grounded(statements: Sequence[Statement], sentence: str) -> list[Statement]:
+    """Without the statements that have nothing to do with the sentence. A small model makes them up after a heading."""
+    words = set(name_words(sentence))
+    if words & _POINTING_WORDS or re.search(f"[{HAN}]", sentence):
+        return list(statements)
+    words |= {part for word in words for part in re.split("[-/]", word)}
+    words |= {word.removesuffix("s") for word in words}
+    fillers = [[filler for _, filler in each.filled() if filler != UNNAMED] for each in statements]
+    supported = [any(_is_used(filler, words) for filler in its) for its in fillers]
+    # A statement without names cannot be traced, so it stands or falls with the rest of the reply.
+    is_sound = all(is_supported for is_supported, its in zip(supported, fillers, strict=True) if its) or any(supported)
+    return [each for each, its, ok in zip(statements, fillers, supported, strict=True) if ok or (is_sound and not its)]
 
 
 def untraceable(statements: Sequence[Statement], text: str) -> list[str]:

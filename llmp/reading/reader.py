@@ -37,7 +37,6 @@ class Reading:
     passages: list[Passage]
     draft: Draft
     warnings: list[Issue] = field(default_factory=list)
-    used_model: bool = False
 
 
 def as_statements(text: str, folder: DomainFolder) -> list[Passage] | None:
@@ -56,20 +55,25 @@ def read_task(
         route = _route(folder, model, progress)
         route.read(split_sentences(text))
         reading = _repaired(route, folder)
-    answers: list[Passage] = []
-    base = reading
-    while ask and reading.draft.questions and len(answers) < _MAX_ANSWERS:
-        if not (answer := ask(reading.draft.questions[0].text).strip()):
+    passages, doubts = reading.passages, list(route.doubts) if route else []
+    for _ in range(_MAX_ANSWERS):
+        if not ask or not reading.draft.questions:
+            break
+        question = reading.draft.questions[0].text
+        if not (answer := ask(question).strip()):
             break
         if (stated := as_statements(answer, folder)) is None:
             route = route or _route(folder, model, progress)
-            stated = _read_answer(route, reading.draft.questions[0].text, answer)
-        statements = [replace(each, is_correction=True) for passage in stated for each in passage.statements]
-        answers.append(Passage(answer, statements))
-        doubts = route.doubts if route and base.used_model else []
-        if reading.draft.questions[0].text in doubts:
-            doubts.remove(reading.draft.questions[0].text)
-        reading = replace(_assess([*base.passages, *answers], doubts, folder), used_model=route is not None)
+            # An answer such as "in the hall" means something only beside its question.
+            route.read([f"{question} Answer: {answer}"])
+            stated = route.passages[-1:]
+        doubts = [doubt for doubt in doubts if doubt != question]
+        # An answer adds to what was said. It replaces something only if that leaves fewer questions.
+        additions = [each for passage in stated for each in passage.statements]
+        corrections = [replace(each, is_correction=True) for each in additions]
+        trials = [_assess([*passages, Passage(answer, each)], doubts, folder) for each in (additions, corrections)]
+        reading = min(trials, key=lambda trial: len(trial.draft.questions))
+        passages = reading.passages
     return reading
 
 
@@ -81,14 +85,6 @@ def _route(folder: DomainFolder, model: Model, progress: Callable[[str], None]) 
     from llmp.reading.whole import WholeReader
 
     return WholeReader(folder, model, progress)
-
-
-def _read_answer(route: Route, question: str, answer: str) -> list[Passage]:
-    """An answer such as "in the hall" means something only beside its question."""
-    doubts = list(route.doubts)
-    route.read([f"{question} Answer: {answer}"])
-    route.doubts = doubts
-    return route.passages[-1:]
 
 
 def _repaired(route: Route, folder: DomainFolder) -> Reading:
@@ -117,7 +113,7 @@ def _assess(passages: list[Passage], doubts: list[str], folder: DomainFolder) ->
     draft = _build(folder, passages)
     questions = (*map(Question, doubts), *draft.questions)
     draft = Draft(None if questions else draft.scene, questions, (*guesses, *draft.assumptions))
-    return Reading(passages, draft, warnings, used_model=True)
+    return Reading(passages, draft, warnings)
 
 
 def _build(folder: DomainFolder, passages: Sequence[Passage]) -> Draft:

@@ -11,7 +11,7 @@ from llmp.domain.words import mentioned, name_key, words_of
 from llmp.llm.protocol import Message, Model, Request
 from llmp.prompts import prompt
 from llmp.reading.grammar import NOTHING, reply_grammar, without_counts
-from llmp.reading.guards import left_out, names_in
+from llmp.reading.guards import grounded, left_out, names_in
 from llmp.reading.runs import shorten
 from llmp.reading.sentences import split_clauses
 from llmp.reading.shapes import Shape, learn_shape
@@ -20,6 +20,7 @@ _NEW_TASK = "New task. "
 # The conversation is cut back to half of this, so that the engine can reuse its work between cuts.
 _MAX_HISTORY_CHARACTERS = 7000
 _MAX_SENTENCE_CHARACTERS = 2000
+_FORCED = 0.01
 _TAKES_BACK = re.compile(
     r"\b(?:actually|sorry|instead|rather|correction|no wait|wait,|scratch that|make (?:that|it)|i mean[t]?|oops"
     r"|changed?|has since|on second thoughts?)\b|其实|不对|改成|改为|更正|说错",
@@ -130,8 +131,16 @@ class StepwiseReader:
         statements = [parse_statement(line, self._folder.forms) for line in lines]
         if None in statements:
             return None
-        self._history += [question, Message("assistant", reply.text)]
-        return [statement for statement in statements if statement]
+        kept = [statement for statement in statements if statement]
+        if reply.confidence is not None and reply.confidence < _FORCED:
+            # The grammar bent the reply, and can have strung stray words into a name.
+            text = f"{context} {sentence}"
+            kept = [each for each in kept if all(mentioned(text, [name]) for name in each.names())]
+        kept = grounded(kept, sentence)
+        # What was made up must not become the model's own example.
+        answer = reply.text if len(kept) == len(statements) else "\n".join(map(str, kept)) or NOTHING
+        self._history += [question, Message("assistant", answer)]
+        return kept
 
     def _trim_history(self) -> None:
         if _size(self._history) > _MAX_HISTORY_CHARACTERS:

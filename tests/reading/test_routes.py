@@ -140,3 +140,10 @@ def test_a_retelling_is_kept_only_if_it_matches_the_steps(retelling, fault):
         assert result.explanation.startswith(result.steps[0].text)
     else:
         assert (result.explanation, result.issues) == (retelling[3:], [])
+
+
+def test_statements_made_up_for_a_heading_are_dropped():
+    model = ScriptedModel(START, "goal: the robot is in hall\nrooms: hall", ERRAND)
+    result = plan(MUG.replace("Bring", "Here is the job. Bring"), model)
+    assert (result.reading[1].statements, len(result.steps)) == ((), 4)
+    assert model.requests[-1].messages[-2].text == "nothing"
