@@ -125,20 +125,21 @@ class StepwiseReader:
                 fixed_messages=len(self._prefix),
             )
         )
-        if reply.cut_off:
+        lines = reply.text.strip().split("\n")[: -1 if reply.cut_off else None]
+        parsed = [parse_statement(line, self._folder.forms) for line in dict.fromkeys(lines) if line != NOTHING]
+        kept = [statement for statement in parsed if statement]
+        if len(kept) < len(parsed):
             return None
-        lines = [line for line in dict.fromkeys(reply.text.strip().split("\n")) if line != NOTHING]
-        statements = [parse_statement(line, self._folder.forms) for line in lines]
-        if None in statements:
-            return None
-        kept = [statement for statement in statements if statement]
         if reply.confidence is not None and reply.confidence < _FORCED:
             # The grammar bent the reply, and can have strung stray words into a name.
             text = f"{context} {sentence}"
             kept = [each for each in kept if all(mentioned(text, [name]) for name in each.names())]
         kept = grounded(kept, sentence)
+        # A reply that ran on about other sentences has said all that it had to say about this one.
+        if reply.cut_off and (kept or not parsed):
+            return None
         # What was made up must not become the model's own example.
-        answer = reply.text if len(kept) == len(statements) else "\n".join(map(str, kept)) or NOTHING
+        answer = reply.text if len(kept) == len(parsed) else "\n".join(map(str, kept)) or NOTHING
         self._history += [question, Message("assistant", answer)]
         return kept
 
