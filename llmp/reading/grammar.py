@@ -14,15 +14,19 @@ _MAX_HAN_CHARACTERS = 8
 _IS_HAN = re.compile(f"[{HAN}]")
 
 
-def reply_grammar(forms: Sequence[Form], sentence: str, context: str, may_correct: bool) -> str:
-    """Names are made of words from `context` or the sentence. Values are copied from the sentence."""
+def reply_grammar(forms: Sequence[Form], sentence: str, context: str, may_correct: bool, only_one: bool) -> str:
+    """Names are made of words from `context` or the sentence. Values are copied from the sentence.
+
+    With `only_one`, the reply is at most one statement, without lists.
+    """
     rules = _name_rules(without_counts(f"{context} {sentence}", forms))
     for kind in dict.fromkeys(slot.value_kind for form in forms for slot in form.slots if slot.value_kind):
         if values := [sentence[start:end] for start, end in VALUE_KINDS[kind].find(sentence)]:
             rules[kind] = _choice(values)
-    longest_list = len(words_of(sentence)) + 20
+    length = len(words_of(sentence))
+    more_items, more_lines = (0, 0) if only_one else (min(length + 20, 200), min(length // 2 + 3, 60))
     for rule in list(rules):
-        rules[f"{rule}-list"] = f'{rule} (", " {rule}){{0,{min(longest_list, 200)}}}'
+        rules[f"{rule}-list"] = f'{rule} (", " {rule}){{0,{more_items}}}'
     usable = [
         _sequence(template)
         for form in forms
@@ -33,7 +37,7 @@ def reply_grammar(forms: Sequence[Form], sentence: str, context: str, may_correc
         return f"root ::= {_literal(NOTHING)}"
     rules["statement"] = " | ".join(usable)
     rules["line"] = f"{_literal(CORRECTION)}? statement" if may_correct else "statement"
-    rules["root"] = f'{_literal(NOTHING)} | line ("\\n" line){{0,{min(len(words_of(sentence)) // 2 + 3, 60)}}}'
+    rules["root"] = f'{_literal(NOTHING)} | line ("\\n" line){{0,{more_lines}}}'
     return "\n".join(f"{name} ::= {body}" for name, body in rules.items())
 
 

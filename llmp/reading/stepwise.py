@@ -113,35 +113,41 @@ class StepwiseReader:
             return None
         self._trim_history()
         question = Message("user", message if self._history else _NEW_TASK + message)
+        answer = self._answer(question, sentence)
+        if answer is None:
+            # A model runs on when it has nothing to say, too. Held to one statement, it shows which case this is.
+            answer = self._answer(question, sentence, only_one=True)
+            if answer is None or answer[1]:
+                return None
+        self._history += [question, Message("assistant", answer[0])]
+        return answer[1]
+
+    def _answer(self, question: Message, sentence: str, only_one: bool = False) -> tuple[str, list[Statement]] | None:
+        """The reply as the conversation should remember it, and the statements in it that the sentence supports."""
         context = " ".join([*list(self._known.values())[-200:], *(each.sentence for each in self.passages[-12:])])
         if self._folder.speaker:
             # "I'm busy" and "my diary" speak of the user, with no bare "I" to copy.
             context += " I"
+        may_correct = bool(_TAKES_BACK.search(sentence))
         reply = self._model.complete(
             Request(
                 messages=(*self._prefix, *self._history, question),
                 max_tokens=60 + 5 * len(words_of(sentence)) + len(sentence) // 4,
-                grammar=reply_grammar(self._folder.forms, sentence, context, bool(_TAKES_BACK.search(sentence))),
+                grammar=reply_grammar(self._folder.forms, sentence, context, may_correct, only_one),
                 fixed_messages=len(self._prefix),
             )
         )
-        lines = reply.text.strip().split("\n")[: -1 if reply.cut_off else None]
-        parsed = [parse_statement(line, self._folder.forms) for line in dict.fromkeys(lines) if line != NOTHING]
-        kept = [statement for statement in parsed if statement]
-        if len(kept) < len(parsed):
+        lines = [line for line in dict.fromkeys(reply.text.strip().split("\n")) if line != NOTHING]
+        kept = [statement for line in lines if (statement := parse_statement(line, self._folder.forms))]
+        if reply.cut_off or len(kept) < len(lines):
             return None
         if reply.confidence is not None and reply.confidence < _FORCED:
             # The grammar bent the reply, and can have strung stray words into a name.
             text = f"{context} {sentence}"
             kept = [each for each in kept if all(mentioned(text, [name]) for name in each.names())]
         kept = grounded(kept, sentence)
-        # A reply that ran on about other sentences has said all that it had to say about this one.
-        if reply.cut_off and (kept or not parsed):
-            return None
         # What was made up must not become the model's own example.
-        answer = reply.text if len(kept) == len(parsed) else "\n".join(map(str, kept)) or NOTHING
-        self._history += [question, Message("assistant", answer)]
-        return kept
+        return reply.text if len(kept) == len(lines) else "\n".join(map(str, kept)) or NOTHING, kept
 
     def _trim_history(self) -> None:
         if _size(self._history) > _MAX_HISTORY_CHARACTERS:

@@ -75,7 +75,7 @@ def test_a_contradiction_is_not_mended_by_dropping_a_fact():
 
 def test_a_cut_off_reply_is_never_a_reading():
     cut = Reply(text=ERRAND, cut_off=True)
-    result = plan(MUG, ScriptedModel(START, cut, cut))
+    result = plan(MUG, ScriptedModel(START, cut, "now: mug is in kitchen", cut, cut))
     assert result.status == "needs_input"
     assert "Bring the mug" in result.questions[0]
 
@@ -147,3 +147,8 @@ def test_statements_made_up_for_a_heading_are_dropped():
     result = plan(MUG.replace("Bring", "Here is the job. Bring"), model)
     assert (result.reading[1].statements, len(result.steps)) == ((), 4)
     assert model.requests[-1].messages[-2].text == "nothing"
+
+
+def test_running_on_after_a_heading_is_not_a_doubt():
+    model = ScriptedModel(START, Reply(text="rooms: hall, hall, hall", cut_off=True), "rooms: hall", ERRAND)
+    assert plan(MUG.replace("Bring", "Here is the job. Bring"), model).status == "solved"
