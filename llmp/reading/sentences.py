@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from llmp.domain.words import WORD, is_function_word, words_of
 
@@ -23,22 +24,17 @@ def split_sentences(text: str) -> list[str]:
 
 
 def split_clauses(sentence: str) -> list[str]:
-    """Pieces that can each be read alone. A list stays whole, since its items have no words of their own."""
+    """Pieces that can each be read alone. A list's bare items join the piece after them, or the last one."""
     edges = [0, *(found.end() for found in _CLAUSE_BREAK.finditer(sentence)), len(sentence)]
     clauses: list[str] = []
     pending = ""
-    for piece in (sentence[start:end] for start, end in zip(edges, edges[1:], strict=False)):
+    for start, end in pairwise(edges):
+        piece = sentence[start:end]
         pending += piece
         if piece.endswith("，") or _says_something(piece):
             clauses.append(pending)
             pending = ""
-        elif clauses and pending == piece and not _LEADS_ON.search(sentence, sentence.index(piece)):
-            clauses[-1] += pending
-            pending = ""
     return [clause.strip() for clause in [*clauses[:-1], "".join(clauses[-1:]) + pending]]
-
-
-_LEADS_ON = re.compile(r"\b(?:is|are)\b")
 
 
 def _says_something(piece: str) -> bool:

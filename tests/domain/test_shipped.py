@@ -1,5 +1,6 @@
 """The shipped domains, from statements and with no model."""
 
+import itertools
 from pathlib import Path
 
 import pytest
@@ -91,7 +92,7 @@ def test_an_impossible_goal_cites_the_sentences():
 
 def test_names_stay_the_users_own_and_distinct():
     rooms = ['"a) (b"', "厨房", "书房", "Zoë", "Zoe", "301", '"and"', "move", '"x\\y %z"']
-    doors = [f"{room} connects to {other}" for room, other in zip(rooms, rooms[1:], strict=False)]
+    doors = [f"{room} connects to {other}" for room, other in itertools.pairwise(rooms)]
     result = plan("\n".join([f"now: the robot is in {rooms[0]}", *doors, f"goal: the robot is in {rooms[-1]}"]))
     assert [step.args[2] for step in result.steps] == [room.strip('"') for room in rooms[1:]]
     assert result.problem_pddl.isascii()

@@ -42,7 +42,9 @@ def test_prose_that_resembles_a_form_is_not_taken_for_a_statement(line):
     assert parse_statement(line, DELIVERY) is None
 
 
-names = st.text(st.characters(categories=["L", "N", "P", "S"], exclude_characters='"“”„’‘，、：'), min_size=1, max_size=12)
+names = st.text(
+    st.characters(categories=["L", "N", "P", "S"], exclude_characters='"“”„’‘，、：'), min_size=1, max_size=12
+)
 
 
 @given(names, names)
@@ -67,7 +69,15 @@ def test_spellings_of_one_name_share_a_key_and_others_do_not():
 
 @pytest.mark.parametrize(
     ("text", "number"),
-    [("Forty-two", 42), ("a hundred and six", 106), ("1,200", 1200), ("两", 2), ("四十五", 45), ("一百零五", 105), ("x", None)],
+    [
+        ("Forty-two", 42),
+        ("a hundred and six", 106),
+        ("1,200", 1200),
+        ("两", 2),
+        ("四十五", 45),
+        ("一百零五", 105),
+        ("x", None),
+    ],
 )
 def test_numbers(text, number):
     assert whole_number(text) == number
@@ -75,7 +85,12 @@ def test_numbers(text, number):
 
 @pytest.mark.parametrize(
     ("texts", "cause"),
-    [(["{a:x} {b:x} go"], "between"), (["{x} on {x}"], "one name"), (["{x on"], "bracket"), (["a {x}", "b {y}"], "lacks")],
+    [
+        (["{a:x} {b:x} go"], "between"),
+        (["{x} on {x}"], "one name"),
+        (["{x on"], "bracket"),
+        (["a {x}", "b {y}"], "lacks"),
+    ],
 )
 def test_a_faulty_template_says_why(texts, cause):
     with pytest.raises(ValueError, match=cause):
