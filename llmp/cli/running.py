@@ -21,7 +21,7 @@ from llmp.execution.records import Event, Run
 from llmp.execution.state import Settings
 from llmp.pipeline import pddl_files, prose
 from llmp.pipeline.solution import Solution
-from llmp.reading.reader import as_statements
+from llmp.reading.typed import as_typed
 from llmp.results import Status
 
 _BAN = re.compile(r"ban\s+(?:steps?\s+)?([0-9][0-9,\s]*)", re.IGNORECASE)
@@ -141,8 +141,8 @@ def _solve(options: Namespace, text: str | None) -> Solution:
 def _corrected(text: str, solution: Solution, correction: str) -> str:
     """A correction made of statements joins the read-back, and so needs no model."""
     assert solution.scene is not None
-    if passages := as_statements(correction, solution.scene.folder):
-        lines = [CORRECTION + str(each).removeprefix(CORRECTION) for p in passages for each in p.statements]
+    if (typed := as_typed(correction, solution.scene.folder)) and not typed.prose and not typed.slips:
+        lines = [CORRECTION + str(each).removeprefix(CORRECTION) for p in typed.passages for each in p.statements]
         return "\n".join([write_readback(solution.passages), "", *lines])
     return f"{text}\nCorrection: {correction}"
 

@@ -45,11 +45,12 @@ def parse_statement(line: str, forms: Sequence[Form]) -> Statement | None:
 
 
 def parse_readback(
-    text: str, forms: Sequence[Form], stop_at_stray: bool = False
+    text: str, forms: Sequence[Form], most_strays: int | None = None
 ) -> tuple[list[Passage], list[tuple[int, str]]]:
     """The passages, and the number and text of each line that is no statement.
 
     A statement under no `#` line is its own sentence. A blank line ends a `#` line's statements.
+    On reaching `most_strays`, this gives up and returns no passages.
     """
     passages: list[Passage] = []
     strays: list[tuple[int, str]] = []
@@ -63,8 +64,8 @@ def parse_readback(
             passages.append(heading)
         elif (statements := _statements_on(line, forms)) is None:
             strays.append((number, line))
-            if stop_at_stray:
-                break
+            if len(strays) == most_strays:
+                return [], strays
         elif heading:
             heading.statements += statements
         else:
@@ -77,8 +78,14 @@ def write_readback(passages: Sequence[Passage]) -> str:
 
 
 def nearest_form(line: str, forms: Sequence[Form]) -> str:
-    wordings = [str(template) for form in forms for template in form.templates]
-    return difflib.get_close_matches(line[:200].casefold(), wordings, n=1, cutoff=0)[0]
+    """The form with the most fixed words that the line has, and the fewest that it lacks."""
+
+    def likeness(template: Template) -> int:
+        fixed = "\0".join(wordings[0] for wordings in template.wordings).casefold()
+        blocks = difflib.SequenceMatcher(None, fixed, line[:200].casefold(), autojunk=False).get_matching_blocks()
+        return 2 * sum(block.size for block in blocks if block.size > 1) - len(fixed)
+
+    return str(max((template for form in forms for template in form.templates), key=likeness))
 
 
 def _statements_on(line: str, forms: Sequence[Form]) -> list[Statement] | None:

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from llmp.domain.building import build
 from llmp.domain.folder import DomainFolder
 from llmp.errors import UnavailableError
 from llmp.llm.protocol import Message, Model, Request
 from llmp.prompts import prompt
 from llmp.reading.grammar import choice_grammar
-from llmp.reading.reader import as_statements
+from llmp.reading.typed import as_typed
 
 _NONE = "other"
 _HEAD, _TAIL = 320, 160
@@ -20,8 +19,8 @@ def pick_domain(text: str, folders: Sequence[DomainFolder], model: Model) -> Dom
     """None if no domain fits. Statements show their own domain, with no model."""
     objections = {}
     for position, folder in enumerate(folders):
-        if passages := as_statements(text, folder):
-            objections[position] = len(build(folder, [s for each in passages for s in each.statements]).questions)
+        if typed := as_typed(text, folder):
+            objections[position] = (len(typed.prose) + len(typed.slips), len(typed.draft(folder).questions))
     if objections:
         return folders[min(objections, key=objections.__getitem__)]
 

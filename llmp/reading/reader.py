@@ -4,15 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from llmp.domain.building import Draft, Question, build
+from llmp.domain.building import Draft, Question
 from llmp.domain.folder import DomainFolder
-from llmp.domain.statements import Passage, parse_readback
+from llmp.domain.statements import Passage
 from llmp.errors import Issue
 from llmp.llm.protocol import Model
 from llmp.reading.aliases import unify_names
 from llmp.reading.grammar import without_counts
 from llmp.reading.guards import left_out, names_in
 from llmp.reading.sentences import split_sentences
+from llmp.reading.typed import as_typed, build_from
 
 _REPAIR_ROUNDS = 2
 _MAX_ANSWERS = 8
@@ -27,7 +28,8 @@ class Route(Protocol):
     passages: list[Passage]
     doubts: list[str]
 
-    def read(self, sentences: Sequence[str]) -> None: ...
+    def read(self, sentences: Sequence[str], given: Sequence[Passage] = ()) -> None:
+        """`given` are the user's own statements, which come first and are not read again."""
 
     def repair(self, questions: Sequence[Question], faults: Callable[[list[Passage]], int]) -> None: ...
 
@@ -39,21 +41,17 @@ class Reading:
     warnings: list[Issue] = field(default_factory=list)
 
 
-def as_statements(text: str, folder: DomainFolder) -> list[Passage] | None:
-    """The text's passages if it is all statements, so that no model is needed."""
-    passages, strays = parse_readback(text, folder.forms, stop_at_stray=True)
-    return passages if not strays and any(passage.statements for passage in passages) else None
-
-
 def read_task(
     text: str, folder: DomainFolder, model: Model, progress: Callable[[str], None], ask: Ask | None = None
 ) -> Reading:
-    if passages := as_statements(text, folder):
-        reading = Reading(passages, _build(folder, passages))
-        route = None
+    typed = as_typed(text, folder)
+    if typed and not typed.prose:
+        reading, route = Reading(typed.passages, typed.draft(folder)), None
+        if typed.slips:
+            return reading
     else:
         route = _route(folder, model, progress)
-        route.read(split_sentences(text))
+        route.read(split_sentences("\n".join(typed.prose) if typed else text), typed.passages if typed else ())
         reading = _repaired(route, folder)
     passages, doubts = reading.passages, list(route.doubts) if route else []
     for _ in range(_MAX_ANSWERS):
@@ -62,7 +60,9 @@ def read_task(
         question = reading.draft.questions[0].text
         if not (answer := ask(question).strip()):
             break
-        if (stated := as_statements(answer, folder)) is None:
+        if typed := as_typed(answer, folder):
+            stated = typed.passages
+        else:
             route = route or _route(folder, model, progress)
             # An answer such as "in the hall" means something only beside its question.
             route.read([f"{question} Answer: {answer}"])
@@ -110,11 +110,7 @@ def _assess(passages: list[Passage], doubts: list[str], folder: DomainFolder) ->
         if (missing := left_out(Passage(without_counts(each.sentence, folder.forms), each.statements), known))
     ]
     passages, guesses = unify_names(passages, folder)
-    draft = _build(folder, passages)
+    draft = build_from(folder, passages)
     questions = (*map(Question, doubts), *draft.questions)
     draft = Draft(None if questions else draft.scene, questions, (*guesses, *draft.assumptions))
     return Reading(passages, draft, warnings)
-
-
-def _build(folder: DomainFolder, passages: Sequence[Passage]) -> Draft:
-    return build(folder, [statement for passage in passages for statement in passage.statements])

@@ -38,9 +38,16 @@ class StepwiseReader:
         self._prefix = _prefix(folder)
         self._history: list[Message] = []
         self._shapes: list[Shape] = []
+        self._given = 0
         self._known: dict[str, str] = {}
 
-    def read(self, sentences: Sequence[str]) -> None:
+    def read(self, sentences: Sequence[str], given: Sequence[Passage] = ()) -> None:
+        self._given += len(given)
+        self.passages += given
+        self._known |= {name_key(name): name for name in names_in(given)}
+        for passage in given:
+            statements = "\n".join(map(str, passage.statements)) or NOTHING
+            self._history += [self._question(passage.sentence), Message("assistant", statements)]
         for number, sentence in enumerate(sentences, 1):
             shortened = shorten(sentence, self._folder.forms)
             statements = self._by_shape(shortened.sentence)
@@ -78,7 +85,7 @@ class StepwiseReader:
         ]
         ranked = sorted((-score, index) for score, index in scores if score)
         indices = [index for _, index in ranked] or [i for i, each in enumerate(self.passages) if not each.statements]
-        return [(index, self.passages[index]) for index in indices[:2]]
+        return [(index, self.passages[index]) for index in indices if index >= self._given][:2]
 
     def _by_shape(self, sentence: str) -> list[Statement] | None:
         readings = (shape.read(sentence, self._known) for shape in reversed(self._shapes))
@@ -112,7 +119,7 @@ class StepwiseReader:
         if len(sentence) > _MAX_SENTENCE_CHARACTERS:
             return None
         self._trim_history()
-        question = Message("user", message if self._history else _NEW_TASK + message)
+        question = self._question(message)
         answer = self._answer(question, sentence)
         if answer is None:
             # A model runs on when it has nothing to say, too. Held to one statement, it shows which case this is.
@@ -121,6 +128,9 @@ class StepwiseReader:
                 return None
         self._history += [question, Message("assistant", answer[0])]
         return answer[1]
+
+    def _question(self, text: str) -> Message:
+        return Message("user", text if self._history else _NEW_TASK + text)
 
     def _answer(self, question: Message, sentence: str, only_one: bool = False) -> tuple[str, list[Statement]] | None:
         """The reply as the conversation should remember it, and the statements in it that the sentence supports."""

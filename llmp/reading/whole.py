@@ -32,11 +32,13 @@ class WholeReader:
         self.doubts: list[str] = []
         self._folder, self._model, self._progress = folder, model, progress
         self._sentences: list[str] = []
+        self._given: list[Passage] = []
         self._messages: list[Message] = []
 
-    def read(self, sentences: Sequence[str]) -> None:
+    def read(self, sentences: Sequence[str], given: Sequence[Passage] = ()) -> None:
         """Reads these sentences after any earlier ones, all in one call."""
-        self._sentences += sentences
+        self._given += given
+        self._sentences += [*("; ".join(map(str, each.statements)) for each in given), *sentences]
         examples = "\n\n".join(write_readback(example) for example in self._folder.examples)
         system = prompt("whole", summary=self._folder.summary, forms=list_forms(self._folder.forms), examples=examples)
         numbered = "\n".join(f"{number}. {sentence}" for number, sentence in enumerate(self._sentences, 1))
@@ -74,12 +76,14 @@ class WholeReader:
         text = " ".join(self._sentences)
         notes = ask_json(self._model, self._messages, Notes, max_tokens=min(4000 + len(text), 16000))
         self._messages.append(Message("assistant", notes.model_dump_json()))
-        passages = [Passage(sentence) for sentence in self._sentences]
+        passages = [*self._given, *map(Passage, self._sentences[len(self._given) :])]
         doubts, faults = [], []
         for entry in notes.sentences:
             if not 1 <= entry.number <= len(passages):
                 faults.append(f"There is no sentence {entry.number}.")
                 doubts += [f'Does the task say "{line}"?' for line in entry.statements]
+                continue
+            if entry.number <= len(self._given):
                 continue
             passage = passages[entry.number - 1]
             if entry.cannot_express.strip():

@@ -11,12 +11,16 @@ from dataclasses import replace
 import pytest
 from pydantic import BaseModel
 
+import llmp
+from llmp.domain.library import named_domains, open_domain
+from llmp.domain.statements import parse_statement
 from llmp.errors import UnavailableError
 from llmp.llm.choice import open_model
 from llmp.llm.engine import Engine
 from llmp.llm.protocol import Message, Request
 from llmp.llm.remote import RemoteModel
 from llmp.llm.structured import ask_json
+from llmp.reading.grammar import NOTHING, reply_grammar
 
 CITIES = 'root ::= "The capital of France is " ("Rome" | "Paris" | "Oslo") "."'
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
@@ -172,3 +176,24 @@ def test_engine_ends_with_its_parent_in_mid_reply(small_model_file, name, code):
 def is_running(process_id):
     state = subprocess.run(["ps", "-o", "stat=", "-p", process_id], capture_output=True, text=True).stdout.strip()
     return bool(state) and not state.startswith("Z")
+
+
+@pytest.mark.parametrize("domain", named_domains())
+def test_the_engine_holds_a_reply_to_each_domains_grammar(model, domain):
+    forms = open_domain(domain)[0].forms
+    sentence = 'Zoë\'s "blue" C++ book, 厨房 and Bay 2 take 20 min, Monday 9-10.'
+    grammar = reply_grammar(forms, sentence, "", may_correct=False, only_one=True)
+    reply = model.complete(Request(messages=(Message("user", sentence),), max_tokens=120, grammar=grammar))
+    assert reply.text == NOTHING or parse_statement(reply.text, forms)
+
+
+def test_a_task_goes_through_the_engine_to_an_outcome(model, tmp_path):
+    """So small a model reads badly. What counts is that its reading comes back as statements."""
+    domain = tmp_path / "domain.pddl"
+    domain.write_text(
+        "(define (domain lamps) (:predicates (lit ?x)) (:action light :parameters (?x) :effect (lit ?x)))"
+    )
+    result = llmp.plan("I want lamp1 lit.", domain, model=model, explain=False)
+    assert result.usage["read"]["completion_tokens"] > 0
+    assert result.reading[0].sentence == "I want lamp1 lit."
+    assert bool(result.questions) == (result.status == "needs_input")

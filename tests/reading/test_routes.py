@@ -152,3 +152,24 @@ def test_statements_made_up_for_a_heading_are_dropped():
 def test_running_on_after_a_heading_is_not_a_doubt():
     model = ScriptedModel(START, Reply(text="rooms: hall, hall, hall", cut_off=True), "rooms: hall", ERRAND)
     assert plan(MUG.replace("Bring", "Here is the job. Bring"), model).status == "solved"
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        ScriptedModel("goal: mug is in study"),
+        ScriptedModel(notes("", "", "goal: mug is in study"), takes_grammar=False),
+    ],
+    ids=["stepwise", "whole"],
+)
+def test_among_statements_the_model_reads_only_the_prose(model):
+    result = plan(f"# The robot is in the attic.\n{START}\n\nnow: mug is in kitchen\nTake the mug to the study.", model)
+    assert result.steps[0].args == ("robot", "hall", "kitchen")
+    assert len(model.requests) == 1
+
+
+def test_a_slip_in_a_statement_is_named_without_a_model():
+    result = plan(f"{START}\n{ERRAND}\nnow: cup iz in hall", ScriptedModel(), domain=None)
+    assert result.questions == [
+        'Line 4, "now: cup iz in hall", is no statement. Did you mean "now: {item, ...} is in {room}"?'
+    ]
