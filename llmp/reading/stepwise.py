@@ -46,8 +46,7 @@ class StepwiseReader:
         self.passages += given
         self._known |= {name_key(name): name for name in names_in(given)}
         for passage in given:
-            statements = "\n".join(map(str, passage.statements)) or NOTHING
-            self._history += [self._question(passage.sentence), Message("assistant", statements)]
+            self._history += [self._question(passage.sentence), Message("assistant", _as_reply(passage.statements))]
         for number, sentence in enumerate(sentences, 1):
             shortened = shorten(sentence, self._folder.forms)
             statements = self._by_shape(shortened.sentence)
@@ -157,7 +156,7 @@ class StepwiseReader:
             kept = [each for each in kept if all(mentioned(text, [name]) for name in each.names())]
         kept = grounded(kept, sentence)
         # What was made up must not become the model's own example.
-        return reply.text if len(kept) == len(lines) else "\n".join(map(str, kept)) or NOTHING, kept
+        return reply.text if len(kept) == len(lines) else _as_reply(kept), kept
 
     def _trim_history(self) -> None:
         if _size(self._history) > _MAX_HISTORY_CHARACTERS:
@@ -165,6 +164,10 @@ class StepwiseReader:
                 del self._history[:2]
             if self._history:
                 self._history[0] = Message("user", _NEW_TASK + self._history[0].text)
+
+
+def _as_reply(statements: Sequence[Statement]) -> str:
+    return "\n".join(map(str, statements)) or NOTHING
 
 
 def _size(messages: Sequence[Message]) -> int:
