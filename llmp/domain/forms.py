@@ -96,8 +96,12 @@ class Statement:
     def names(self) -> list[str]:
         return [words for slot, words in self.filled() if not slot.value_kind and words != UNNAMED]
 
-    def with_words(self, replacements: Mapping[str, str]) -> "Statement":
-        fillers = {name: tuple(replacements.get(w, w) for w in words) for name, words in self.fillers.items()}
+    def with_words(self, names: Mapping[str, str], values: Mapping[str, str] | None = None) -> "Statement":
+        """Names and values are replaced apart, since "6" can be both."""
+        fillers = {}
+        for slot in self.template.slots:
+            replacements = (values or {}) if slot.value_kind else names
+            fillers[slot.name] = tuple(replacements.get(words, words) for words in self.fillers[slot.name])
         return replace(self, fillers=fillers)
 
     def split(self) -> Iterator["Statement"]:

@@ -30,15 +30,14 @@ class Shape:
             if not fits:
                 return None
             replacements[old] = new
-        return [statement.with_words(replacements) for statement in self.statements]
+        return [statement.with_words(replacements, replacements) for statement in self.statements]
 
 
 def learn_shape(sentence: str, statements: Sequence[Statement]) -> Shape | None:
     """None unless every name and value stands in the sentence, since the context that gave one may change."""
-    kinds: dict[str, str | None] = {}
-    for statement in statements:
-        kinds |= {words: slot.value_kind for slot, words in statement.filled() if words != UNNAMED}
-    if not kinds or any(statement.is_correction for statement in statements):
+    uses = {(words, slot.value_kind) for each in statements for slot, words in each.filled() if words != UNNAMED}
+    kinds = dict(uses)
+    if not kinds or len(kinds) < len(uses) or any(statement.is_correction for statement in statements):
         return None
     fillers = "|".join(map(re.escape, sorted(kinds, key=len, reverse=True)))
     pieces = re.split(rf"(?<![\w-])({fillers})(?![\w-])", _bare(sentence))

@@ -173,3 +173,8 @@ def test_a_slip_in_a_statement_is_named_without_a_model():
     assert result.questions == [
         'Line 4, "now: cup iz in hall", is no statement. Did you mean "now: {item, ...} is in {room}"?'
     ]
+
+
+def test_a_count_is_not_renamed_with_the_block_of_that_number():
+    model = ScriptedModel("total: 2 blocks\nnow: Box 1 is on Box 2", "goal: 2 is on 1")
+    assert plan("Of 2 boxes, Box 1 is on Box 2. Put 2 on 1.", model, "blocks").steps[-1].args == ("Box 2", "Box 1")
