@@ -16,7 +16,9 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("example", [block for page in PAGES for block in blocks(page, "console")], ids=lambda b: b[:50])
+@pytest.mark.parametrize(
+    "example", [block for page in PAGES for block in blocks(page, "console")], ids=lambda b: b[:50]
+)
 def test_shown_output_is_real(example, capsys, monkeypatch):
     monkeypatch.chdir(ROOT)
     command, shown = example.split("\n", 1)

@@ -136,7 +136,7 @@ def _form(name: str, entry: "FormEntry", known_types: set[str]) -> Form:
             raise ValueError(f'the type "{min(unknown)}" is not one of {", ".join(sorted(known_types))}')
     if unknown := set(entry.settles[1:]) - {slot.name for slot in templates[0].slots}:
         raise ValueError(f'settles names "{min(unknown)}", which is not a slot')
-    return Form(name, templates, bool(entry.goal), tuple(entry.settles), entry.hint)
+    return Form(name, templates, bool(entry.goal), tuple(entry.settles), entry.hint, cues=tuple(entry.cues))
 
 
 def _shorthand_rules(form: Form, entry: "FormEntry", pddl: Domain) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from llmp.domain.building import Question
 from llmp.domain.folder import DomainFolder
-from llmp.domain.forms import Statement, list_forms
+from llmp.domain.forms import Form, Statement, list_forms
 from llmp.domain.statements import Passage, parse_statement
 from llmp.domain.words import mentioned, name_key, words_of
 from llmp.llm.protocol import Message, Model, Request
@@ -119,19 +119,28 @@ class StepwiseReader:
             return None
         self._trim_history()
         question = self._question(message)
-        answer = self._answer(question, sentence)
+        answer = self._answer(question, sentence, self._folder.forms)
+        if answer and not all(self._is_cued(each.form, sentence) for each in answer[1]):
+            answer = self._answer(question, sentence, [f for f in self._folder.forms if self._is_cued(f, sentence)])
         if answer is None:
             # A model runs on when it has nothing to say, too. Held to one statement, it shows which case this is.
-            answer = self._answer(question, sentence, only_one=True)
+            answer = self._answer(question, sentence, self._folder.forms, only_one=True)
             if answer is None or answer[1]:
                 return None
         self._history += [question, Message("assistant", answer[0])]
         return answer[1]
 
+    def _is_cued(self, form: Form, sentence: str) -> bool:
+        """A heading's cue holds for the lines under it."""
+        headings = [each.sentence for each in self.passages if each.sentence.endswith((":", "："))]
+        return not form.cues or bool(mentioned(" ".join([*headings[-1:], sentence]), form.cues))
+
     def _question(self, text: str) -> Message:
         return Message("user", text if self._history else _NEW_TASK + text)
 
-    def _answer(self, question: Message, sentence: str, only_one: bool = False) -> tuple[str, list[Statement]] | None:
+    def _answer(
+        self, question: Message, sentence: str, forms: Sequence[Form], only_one: bool = False
+    ) -> tuple[str, list[Statement]] | None:
         """The reply as the conversation should remember it, and the statements in it that the sentence supports."""
         context = " ".join([*list(self._known.values())[-200:], *(each.sentence for each in self.passages[-12:])])
         if self._folder.speaker:
@@ -142,7 +151,7 @@ class StepwiseReader:
             Request(
                 messages=(*self._prefix, *self._history, question),
                 max_tokens=60 + 5 * len(words_of(sentence)) + len(sentence) // 4,
-                grammar=reply_grammar(self._folder.forms, sentence, context, may_correct, only_one),
+                grammar=reply_grammar(forms, sentence, context, may_correct, only_one),
                 fixed_messages=len(self._prefix),
             )
         )

@@ -190,9 +190,7 @@ def test_the_engine_holds_a_reply_to_each_domains_grammar(model, domain):
 def test_a_task_goes_through_the_engine_to_an_outcome(model, tmp_path):
     """So small a model reads badly. What counts is that its reading comes back as statements."""
     domain = tmp_path / "domain.pddl"
-    domain.write_text(
-        "(define (domain lamps) (:predicates (lit ?x)) (:action on :parameters (?x) :effect (lit ?x)))"
-    )
+    domain.write_text("(define (domain lamps) (:predicates (lit ?x)) (:action on :parameters (?x) :effect (lit ?x)))")
     result = llmp.plan("I want lamp1 lit.", domain, model=model, explain=False)
     assert result.usage["read"]["completion_tokens"] > 0
     assert result.reading[0].sentence == "I want lamp1 lit."

@@ -178,3 +178,9 @@ def test_a_slip_in_a_statement_is_named_without_a_model():
 def test_a_count_is_not_renamed_with_the_block_of_that_number():
     model = ScriptedModel("total: 2 blocks\nnow: Box 1 is on Box 2", "goal: 2 is on 1")
     assert plan("Of 2 boxes, Box 1 is on Box 2. Put 2 on 1.", model, "blocks").steps[-1].args == ("Box 2", "Box 1")
+
+
+def test_a_form_is_withdrawn_where_the_sentence_has_no_cue_for_it():
+    model = ScriptedModel("now: from the table up: P, Q", "now: P, Q are on the table", "goal: from the table up: Q, P")
+    assert len(plan("P and Q lie side by side. Pile them with Q at the bottom, then P.", model, "blocks").steps) == 2
+    assert "from the table up" not in model.requests[1].grammar
