@@ -32,6 +32,7 @@ class ReadOptions:
     base_url: str | None = None
     progress: Callable[[str], None] = lambda line: None
     ask: Ask | None = None
+    care: str | None = None
 
 
 def plan(
