@@ -63,6 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
     resume = command("resume", "running:resume", "go on with a run that waits, failed or was interrupted")
     resume.add_argument("run_id", metavar="ID", help="the run, as 'llmp runs' lists it")
     resume.add_argument("--tools", metavar="FILE", help="the tools file (default: the one that the run last used)")
+    _add_model(resume)
     _add_running(resume)
     for name, summary in (
         ("done", "this step, whose outcome is unknown, did happen"),
@@ -78,6 +79,14 @@ def build_parser() -> argparse.ArgumentParser:
     domains = command("domains", "listings:domains", "list the domains, or show the statements that one takes")
     domains.add_argument("domain", metavar="DOMAIN", nargs="?", help=_DOMAIN)
 
+    lessons = command("lessons", "lessons:lessons", "list or delete what llmp learned for a domain")
+    lessons.add_argument("domain", metavar="DOMAIN", nargs="?", help=_DOMAIN)
+    lessons.add_argument("--forget", action="append", default=[], metavar="ID", help="a lesson to delete")
+
+    mcp = command("mcp", "serving:mcp", "serve llmp to an MCP client on standard input and output")
+    mcp.add_argument("folders", metavar="FOLDER", nargs="*", help="a folder whose domains and files the client may use")
+    _add_model(mcp)
+
     command("backends", "listings:backends", "list the planners, what they support and how to install them")
     return parser
 
@@ -85,9 +94,19 @@ def build_parser() -> argparse.ArgumentParser:
 def _add_task(parser: argparse.ArgumentParser, summary: str = _TASK) -> None:
     parser.add_argument("task", metavar="TASK", help=summary)
     parser.add_argument("--domain", help=f"{_DOMAIN} (default: llmp picks one)")
+    _add_model(parser)
+    _add_care(parser)
+    parser.add_argument("--no-explain", action="store_true", help="skip the model's retelling")
+
+
+def _add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", help="a GGUF file, a Hugging Face name, or a model on a server (or LLMP_MODEL)")
     parser.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server (or LLMP_BASE_URL)")
-    parser.add_argument("--no-explain", action="store_true", help="skip the model's retelling")
+
+
+def _add_care(parser: argparse.ArgumentParser) -> None:
+    summary = "extra work on doubtful sentences: none, all, or some of think, vote, search, parts, critic, lessons"
+    parser.add_argument("--care", metavar="LIST", help=summary)
 
 
 def _add_solving(parser: argparse.ArgumentParser) -> None:
@@ -105,6 +124,8 @@ def _add_running(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--parallel", type=int, metavar="N", help="steps that may run at once (default: 1)")
     parser.add_argument("--retries", type=int, metavar="N", help="repeats of a failed step before its ban (default: 2)")
     parser.add_argument("--replans", type=int, metavar="N", help="new plans before the run fails (default: 20)")
+    parser.add_argument("--step-model", metavar="NAME", help="workflow domain: a cheaper model for the steps")
+    parser.add_argument("--reflect", action="store_true", help="workflow domain: a critic checks the final answer")
 
 
 def _seconds(text: str) -> float:
