@@ -67,4 +67,5 @@ def read_options(options: Namespace) -> prose.ReadOptions:
         base_url=options.base_url,
         progress=terminal.note,
         ask=terminal.ask if may_ask else None,
+        care=options.care,
     )

@@ -13,6 +13,8 @@ _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the shipped domains inside the package; a checkout holds them beside it.
 SHIPPED = _PACKAGE / "domains" if (_PACKAGE / "domains").is_dir() else _PACKAGE.parent / "domains"
 
+Opened = tuple[DomainFolder | None, list[Issue]]
+
 
 def named_domains() -> dict[str, Path]:
     """The shipped folders, and those under the folders of LLMP_DOMAINS, which win a clash."""
@@ -41,7 +43,7 @@ def locate(domain: str | Path) -> Path:
     raise InputError(f'There is no domain "{domain}". {hint}Give a path, or one of: {", ".join(known)}.')
 
 
-def open_domain(domain: str | Path) -> tuple[DomainFolder | None, list[Issue]]:
+def open_domain(domain: str | Path) -> Opened:
     """The domain and the faults of its PDDL. With errors among them, the domain is good only for finding more."""
     path = locate(domain)
     pddl_file = pddl_file_of(path) if path.is_dir() else path

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from llmp.domain.library import open_domain
+from llmp.domain.library import Opened, open_domain
 from llmp.domain.scene import Scene
 from llmp.errors import Issue, has_errors
 from llmp.files import read_text
@@ -16,10 +16,13 @@ from llmp.solving.scheduling.shop import DOMAIN_NAME
 
 def open_problem(domain: str | Path, problem: str | Path) -> Solution:
     """A valid solution with a scene and no steps yet, or an invalid one with every fault of both files."""
-    folder, issues = open_domain(domain)
-    text = read_text(problem)
-    parsed, problem_issues = read_problem(text, folder.pddl if folder else None, str(problem))
-    issues += problem_issues
+    return parse_problem(open_domain(domain), read_text(problem), str(problem))
+
+
+def parse_problem(domain: Opened, text: str, file: str) -> Solution:
+    folder, domain_issues = domain
+    parsed, problem_issues = read_problem(text, folder.pddl if folder else None, file)
+    issues = domain_issues + problem_issues
     if folder is None or parsed is None or has_errors(issues):
         return Solution(status="invalid", issues=issues)
     return Solution(status="valid", domain=folder.name, scene=Scene(folder, parsed), problem_pddl=text, issues=issues)
@@ -37,8 +40,12 @@ def check(domain: str | Path, problem: str | Path | None = None) -> Solution:
 
 
 def solve(domain: str | Path, problem: str | Path, options: SolveOptions) -> Solution:
+    return solve_text(open_domain(domain), read_text(problem), str(problem), options)
+
+
+def solve_text(domain: Opened, text: str, file: str, options: SolveOptions) -> Solution:
     start = time.perf_counter()
-    solution = open_problem(domain, problem)
+    solution = parse_problem(domain, text, file)
     if solution.scene:
         solve_into(solution, options)
         seconds = round(time.perf_counter() - start, 3)

@@ -1,6 +1,6 @@
 """Solve a scene, and put the outcome in the user's words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from llmp.domain.scene import Scene, plain_number
@@ -12,7 +12,7 @@ from llmp.pddl.model import Fact, Number, PlanStep
 from llmp.pddl.writer import write_problem
 from llmp.pipeline.timetable import Timetable, lay_out, say_finish, seconds
 from llmp.results import Result
-from llmp.solving.protocol import Backend, Quality
+from llmp.solving.protocol import Backend, Outcome, Quality
 from llmp.solving.scheduling.shop import DOMAIN_NAME
 from llmp.solving.solver import solve
 
@@ -22,9 +22,16 @@ _CONFLICT_SECONDS = 15
 
 @dataclass(frozen=True, kw_only=True)
 class SolveOptions:
+    """`solver` stands in for `solve` where another process is to do the searching."""
+
     backend: str | Backend | None = None
     timeout: float = 60
     quality: Quality = "default"
+    solver: Callable[..., Outcome] = solve
+
+    def search(self, scene: Scene) -> Outcome:
+        domain = scene.folder.pddl
+        return self.solver(domain, scene.problem, backend=self.backend, timeout=self.timeout, quality=self.quality)
 
 
 @dataclass(kw_only=True, repr=False)
@@ -41,9 +48,7 @@ def solve_into(solution: Solution, options: SolveOptions) -> None:
     """Fills in the steps of a solution that has a scene, or the reason why there are none."""
     scene = solution.scene
     assert scene is not None
-    outcome = solve(
-        scene.folder.pddl, scene.problem, backend=options.backend, timeout=options.timeout, quality=options.quality
-    )
+    outcome = options.search(scene)
     is_timetable = scene.folder.pddl.name == DOMAIN_NAME and bool(solution.passages)
     if is_timetable and outcome.status == "unsolvable" and _drop_wishes(solution, options):
         solve_into(solution, options)

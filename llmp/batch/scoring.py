@@ -1,0 +1,67 @@
+"""Judge an answer by a reference problem, which is what the task really meant."""
+
+from dataclasses import replace
+from typing import Literal
+from unicodedata import normalize
+
+from llmp.domain.scene import Scene
+from llmp.domain.words import name_key, name_words
+from llmp.pddl.validator import validate
+from llmp.pipeline.solution import Solution, SolveOptions
+from llmp.results import Result
+from llmp.solving.scheduling.shop import DOMAIN_NAME
+
+Verdict = Literal["right", "wrong", "declined"]
+"""`wrong` is a plan or an "unsolvable" that llmp presented as right. `declined` is any other lack of an answer."""
+
+
+def judge(reference: Scene, result: Result, solving: SolveOptions | None = None) -> Verdict:
+    """An "unsolvable" is right only if the reference is proven to be so too, which `solving` is for."""
+    if result.status == "solved":
+        return "right" if works_on(reference, result) else "wrong"
+    if result.status != "unsolvable":
+        return "declined"
+    outcome = replace(solving or SolveOptions(), quality="fast").search(reference)
+    return "right" if outcome.status == "unsolvable" else "wrong"
+
+
+def works_on(reference: Scene, result: Result, loose_names: bool = False) -> bool:
+    """Whether the plan is valid there, with names matched up to case, spacing and punctuation.
+
+    With `loose_names`, "red block" stands for "red", and any name for the only object of its type.
+    """
+    assert isinstance(result, Solution) and result.scene, "only a result that holds its plan can be replayed"
+    pddl, steps = reference.folder.pddl, []
+    for step in result.plan:
+        action = pddl.actions.get(step.action) or pddl.durative_actions.get(step.action)
+        if action is None or len(action.parameters) != len(step.args):
+            return False
+        pairs = zip(step.args, action.parameters, strict=True)
+        args = [
+            _counterpart(name, result.scene.label(name), each.types, reference, loose_names) for name, each in pairs
+        ]
+        if "" in args:
+            return False
+        steps.append(replace(step, args=tuple(args)))
+    return validate(pddl, reference.problem, steps, back_to_back=pddl.name == DOMAIN_NAME).valid
+
+
+def _counterpart(name: str, label: str, types: tuple[str, ...], reference: Scene, loose_names: bool) -> str:
+    """The one object of the reference that is meant, or an empty string."""
+    pddl = reference.folder.pddl
+    objects = {**pddl.constants, **reference.problem.objects}
+    fitting = {
+        each: reference.label(each)
+        for each, its in objects.items()
+        if any(pddl.ancestors(type_name) & set(types) for type_name in its)
+    }
+    matches = [each for each, words in fitting.items() if words == label]
+    matches = matches or [each for each, words in fitting.items() if name_key(words) == name_key(label)]
+    # "Zoë" is `zoe` in PDDL. The safe name of "厨房" is only a number, which says nothing of what it names.
+    if not matches and name in fitting and not any(c.isalpha() and not c.isascii() for c in normalize("NFKD", label)):
+        return name
+    if loose_names and not matches:
+        said = set(name_words(label))
+        nested = [each for each, words in fitting.items() if said <= (its := set(name_words(words))) or its <= said]
+        matches = nested or list(fitting)
+    return matches[0] if len(matches) == 1 else ""
