@@ -8,6 +8,7 @@ from llmp.errors import InputError
 
 _DOMAIN = "a domain's name, a domain folder or a .pddl file"
 _TASK = "prose or statements, a text file, or - for standard input"
+_MOST_WORKERS = 1000
 
 
 class _Parser(argparse.ArgumentParser):
@@ -31,6 +32,7 @@ def build_parser() -> argparse.ArgumentParser:
     plan = command("plan", "prose:plan", "read a task, solve it, validate the plan and explain it")
     _add_task(plan)
     _add_solving(plan)
+    _add_report(plan)
     plan.add_argument("--csv", metavar="FILE", help="write the steps as CSV")
     plan.add_argument("--ical", metavar="FILE", help="write a timetable as iCalendar")
     plan.add_argument("--date", metavar="YYYY-MM-DD", help="the timetable's first day, for --ical")
@@ -42,8 +44,9 @@ def build_parser() -> argparse.ArgumentParser:
     solve.add_argument("problem", metavar="PROBLEM", help="a PDDL problem file")
     solve.add_argument("--no-explain", action="store_true", help=argparse.SUPPRESS)
     _add_solving(solve)
+    _add_report(solve)
 
-    check = command("check", "pddl_files:check", "report every fault in a domain and a problem")
+    check = command("check", "pddl_files:check", "report every fault in a domain, its folder and a problem")
     check.add_argument("domain", metavar="DOMAIN", help=_DOMAIN)
     check.add_argument("problem", metavar="PROBLEM", nargs="?", help="a PDDL problem file")
 
@@ -75,9 +78,24 @@ def build_parser() -> argparse.ArgumentParser:
 
     runs = command("runs", "stored_runs:runs", "list the runs, or show one")
     runs.add_argument("run_id", metavar="ID", nargs="?", help="the run to show")
+    _add_report(runs)
 
-    domains = command("domains", "listings:domains", "list the domains, or show the statements that one takes")
+    batch = command("batch", "batches:batch", "plan many tasks or problems, and write a line of JSON for each")
+    batch.add_argument("source", metavar="SOURCE", help="a folder of tasks and PDDL problems, or a JSONL file")
+    batch.add_argument("--output", "-o", metavar="FILE", help="keep the results here, and resume from them")
+    batch.add_argument("--domain", help=f"{_DOMAIN} (default: each task's own)")
+    batch.add_argument("--workers", type=_count, metavar="N", help="processes that search (default: one for each core)")
+    batch.add_argument("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")
+    batch.add_argument("--no-explain", action="store_true", help=argparse.SUPPRESS)
+    _add_model(batch)
+    _add_care(batch)
+    _add_solving(batch)
+
+    domains = command("domains", "listings:domains", "list the domains, show one's statements, or start a new one")
+    domains.usage = "%(prog)s [-h] [--json] [DOMAIN | new NAME --from FILE]"
     domains.add_argument("domain", metavar="DOMAIN", nargs="?", help=_DOMAIN)
+    domains.add_argument("name", metavar="new NAME", nargs="?", help="the domain folder to write")
+    domains.add_argument("--from", dest="pddl", metavar="FILE", help="the PDDL domain that a new folder is for")
 
     lessons = command("lessons", "lessons:lessons", "list or delete what llmp learned for a domain")
     lessons.add_argument("domain", metavar="DOMAIN", nargs="?", help=_DOMAIN)
@@ -126,6 +144,16 @@ def _add_running(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--replans", type=int, metavar="N", help="new plans before the run fails (default: 20)")
     parser.add_argument("--step-model", metavar="NAME", help="workflow domain: a cheaper model for the steps")
     parser.add_argument("--reflect", action="store_true", help="workflow domain: a critic checks the final answer")
+
+
+def _add_report(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--html", metavar="FILE", help="write a report as one self-contained page")
+
+
+def _count(text: str) -> int:
+    if text.isdecimal() and 0 < int(text) <= _MOST_WORKERS:
+        return int(text)
+    raise argparse.ArgumentTypeError(f"expected a whole number from 1 to {_MOST_WORKERS}, not '{text}'")
 
 
 def _seconds(text: str) -> float:
