@@ -9,6 +9,7 @@ from typing import Any
 from llmp.errors import InputError
 from llmp.execution.task import Task
 from llmp.execution.tools import Tool, Tools, action_key, registered
+from llmp.pddl.model import PlanStep
 from llmp.pddl.tokens import suggestion
 
 EXTRAS = ("inputs", "idempotency_key", "step")
@@ -16,11 +17,15 @@ EXTRAS = ("inputs", "idempotency_key", "step")
 
 @dataclass(frozen=True)
 class Binding:
-    """A tool that is given the first `count` arguments of its action, and the `extras` that it asks for by name."""
+    """A tool that is given the first `count` arguments of its action, and the `extras` that it asks for by name.
+
+    With `gives_value`, a returned False is an output like any other, and not a failure.
+    """
 
     tool: Tool
     count: int
     extras: tuple[str, ...] = ()
+    gives_value: bool = False
 
     def call(self, args: Sequence[str], extras: Mapping[str, Callable[[], Any]]) -> Callable[[], Any]:
         return partial(self.tool.function, *args[: self.count], **{name: extras[name]() for name in self.extras})
@@ -53,6 +58,9 @@ class Bindings:
             faults.append("The sensor must be a function that needs no arguments.")
         if faults:
             raise InputError("\n".join(faults))
+
+    def of(self, step: PlanStep) -> Binding | None:
+        return self.actions.get(step.action)
 
     def require(self, actions: Iterable[str]) -> None:
         if missing := [name for name in dict.fromkeys(actions) if name not in self.actions]:

@@ -60,7 +60,7 @@ class Observer:
         self._journal.add("done", f"Step {entry.id} is done ({how}).", entry, evidence=evidence, **changes)
 
     def retries_for(self, entry: Entry) -> int:
-        binding = self._bindings.actions.get(entry.step.action)
+        binding = self._bindings.of(entry.step)
         own = binding.tool.retries if binding else None
         return self._state.settings.retries if own is None else own
 
@@ -98,7 +98,7 @@ class Observer:
     def _settle(self, entry: Entry, seen: Sighting | None) -> None:
         """The step was cut off. It stays unknown unless every sign agrees, or a second call does no harm."""
         signs = set(self._signs(self._planner.effects(entry), seen)) if seen else set()
-        binding = self._bindings.actions.get(entry.step.action)
+        binding = self._bindings.of(entry.step)
         if signs == {True}:
             self.finish(entry, "observed")
         elif signs == {False} and not entry.abandoned:

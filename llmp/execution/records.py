@@ -21,6 +21,7 @@ EventKind = Literal[
     "released",
     "banned",
     "unbanned",
+    "noted",
     "stopped",
 ]
 Trigger = Literal[
@@ -59,7 +60,10 @@ class RunStep(Step):
 
 @dataclass(kw_only=True, repr=False)
 class Run(Result):
-    """`steps` are the finished ones, then the rest of the plan. `dropped` are those that replanning took out."""
+    """`steps` are the finished ones, then the rest of the plan. `dropped` are those that replanning took out.
+
+    `answer` is what a workflow wrote from its steps' outputs.
+    """
 
     status: RunStatus  # type: ignore[assignment]
     steps: list[RunStep] = field(default_factory=list)  # type: ignore[assignment]
@@ -70,6 +74,7 @@ class Run(Result):
     revision: int = 0
     spent: dict[str, float] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)
+    answer: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {
@@ -80,6 +85,7 @@ class Run(Result):
             "revision": self.revision,
             "spent": self.spent,
             "events": [{"kind": e.kind, "time": e.time, "step": e.step, "text": e.text} for e in self.events],
+            "answer": self.answer,
         }
 
     def __repr__(self) -> str:

@@ -1,7 +1,7 @@
 """A run's state as the user sees it, with a report that is built from the record alone."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from llmp.errors import Issue
@@ -31,6 +31,7 @@ def snapshot(
     reasons = list(stop.get("reasons", ()))
     issues = [Issue(**issue) for issue in origin["issues"]]
     issues += [Issue(severity="warning", code="unused-tool", message=warning) for warning in warnings]
+    issues += [Issue(severity="warning", code=code, message=text) for code, text in stop.get("warnings", ())]
     issues += [Issue(code=stop["code"], message=reason) for reason in reasons if status != "needs_input"]
     hidden = state.task.bookkeeping_predicates
     run = Run(
@@ -40,7 +41,7 @@ def snapshot(
         problem_pddl=origin["task"]["problem_pddl"],
         reading=[SentenceReading(sentence=sentence, statements=tuple(said)) for sentence, said in origin["reading"]],
         assumptions=list(state.assumptions),
-        usage=dict(origin["usage"]),
+        usage=total_usage(event.data["usage"] for event in events if "usage" in event.data),
         questions=reasons if status == "needs_input" else [],
         issues=issues,
         steps=[state.shown(entry) for entry in [*state.finished, *state.plan.values()]],
@@ -55,9 +56,21 @@ def snapshot(
         revision=state.revision,
         spent={"calls": state.calls, "retries": state.retries, "replans": state.replans, "seconds": _seconds(events)},
         events=list(events),
+        answer=stop.get("answer"),
     )
     run.explanation = "\n".join(_report(run, state, reasons, stop.get("unseen", ())))
+    if run.answer is not None:
+        run.explanation += f"\n\n{run.answer}"
     return run
+
+
+def total_usage(parts: Iterable[Mapping[str, Mapping[str, float]]]) -> dict[str, dict[str, float]]:
+    total: dict[str, dict[str, float]] = {}
+    for part in parts:
+        for stage, costs in part.items():
+            before = total.get(stage, {})
+            total[stage] = {name: round(before.get(name, 0) + cost, 3) for name, cost in costs.items()}
+    return total
 
 
 def _seconds(events: Sequence[Event]) -> float:
@@ -74,6 +87,8 @@ def _report(run: Run, state: RunState, reasons: Sequence[str], unseen: Sequence[
     yield f"{_HEADLINES.get(run.status, 'The goal is reached')}: {', '.join(counts)}."
     if run.simulated:
         yield "This is a simulation: no tool is called, and nothing changes in the world."
+    elif run.answer is not None:
+        pass  # A workflow's results are its outputs, which need no sensor.
     elif unseen:
         yield f"Assumed from the tools' success, as no sensor shows it: {_some(unseen)}."
     elif run.status == "done":

@@ -1,8 +1,8 @@
 """Give a run its next plan, or the reason why there is none."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
@@ -21,18 +21,19 @@ _MOST_SHOWN = 20
 
 @dataclass(frozen=True)
 class Stop:
-    """Why a run goes no further. `code` is that of the issue which reports it."""
+    """Why a run goes no further. `code` is that of the issue which reports it. The rest is for workflows."""
 
     status: Status
     code: str = ""
     reasons: Sequence[str] = ()
+    answer: str | None = None
+    warnings: Sequence[tuple[str, str]] = ()
+    usage: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
 
 class Reviser:
-    """`once_only` are the actions whose tools allow no retries."""
-
-    def __init__(self, journal: Journal, planner: Planner, once_only: set[str]) -> None:
-        self._journal, self._state, self._planner, self._once_only = journal, journal.state, planner, once_only
+    def __init__(self, journal: Journal, planner: Planner, retries: Callable[[Entry], int]) -> None:
+        self._journal, self._state, self._planner, self._retries = journal, journal.state, planner, retries
 
     def begin(self, solution: Solution | None) -> Stop | None:
         """The solution's plan is the first, unless the sensor has shown the world to be other than it assumed."""
@@ -68,7 +69,8 @@ class Reviser:
     def _with_reprieve(self, steps: Sequence[PlanStep]) -> Proposal | None:
         """Where there is no other way, a step that was banned for failing gets one more round of tries."""
         state = self._state
-        final = state.reprieved | {ban for ban, by_user in state.bans.items() if by_user or ban[0] in self._once_only}
+        once_only = {state.task.signature(entry.step) for entry in state.entries.values() if not self._retries(entry)}
+        final = state.reprieved | once_only | {ban for ban, by_user in state.bans.items() if by_user}
         if not (liftable := state.bans.keys() - final):
             return None
         found = self._planner.replan(steps, state.bans.keys() - liftable)

@@ -3,11 +3,13 @@
 import copy
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import asdict
 
 from llmp.execution.bindings import Bindings
 from llmp.execution.calls import Calls, Ending, storable
 from llmp.execution.journal import Journal
 from llmp.execution.observing import Observer, SensorError
+from llmp.execution.overseer import Overseer
 from llmp.execution.planning import Fault, Planner
 from llmp.execution.records import Run, Trigger
 from llmp.execution.report import snapshot
@@ -25,16 +27,16 @@ Approve = bool | Callable[[Run], bool]
 class Runner:
     """Drives one run until it is done, has failed, or needs the user."""
 
-    def __init__(self, journal: Journal, bindings: Bindings, approve: Approve, backend: str | Backend | None) -> None:
+    def __init__(
+        self, journal: Journal, bindings: Bindings, approve: Approve, backend: str | Backend | None, overseer: Overseer
+    ) -> None:
         self._journal, self._state, self._bindings, self._approve = journal, journal.state, bindings, approve
-        state, self._calls = journal.state, Calls()
+        state, self._calls, self._overseer = journal.state, Calls(), overseer
         allowed = bindings.actions.keys() - state.settings.forbid
         kind = SchedulePlanner if state.task.is_timed else SequencePlanner
         self._planner: Planner = kind(state, allowed, backend or state.settings.backend)
         self.observer = Observer(journal, self._planner, bindings, self._calls)
-        retries = {name: binding.tool.retries for name, binding in bindings.actions.items()}
-        once_only = {name for name, own in retries.items() if not (state.settings.retries if own is None else own)}
-        self._reviser = Reviser(journal, self._planner, once_only)
+        self._reviser = Reviser(journal, self._planner, self.observer.retries_for)
         self._fault: Fault | None = None
         self._stop: Stop | None = None
 
@@ -42,6 +44,7 @@ class Runner:
         """`solution` has the first plan of a new run. `trigger` is what to blame if a stored plan no longer holds."""
         with closing(self._calls):
             try:
+                self._overseer.begin(self._journal, self._calls)
                 self._look(trigger)
                 if not (self._state.revision or self._stop):
                     self._fault, self._stop = None, self._reviser.begin(solution)
@@ -52,9 +55,10 @@ class Runner:
                 while self._calls:
                     self._calls.next()
                 raise
+        stop = self._overseer.conclude(stop)
         unseen = self.observer.unseen_goals() if stop.status == "done" else []
         text = "\n".join(stop.reasons) or "The goal is reached."
-        self._journal.add("stopped", text, status=stop.status, code=stop.code, reasons=stop.reasons, unseen=unseen)
+        self._journal.add("stopped", text, unseen=unseen, **asdict(stop))
         self._journal.commit()
         return self._snapshot()
 
@@ -69,12 +73,17 @@ class Runner:
             return Stop("needs_input", "outcome-unknown", [_question(entry) for entry in state.open.values()])
         elif self._fault:
             fault, self._fault = self._fault, None
-            return self._reviser.revise(fault)
+            stop = self._reviser.revise(fault)
+            return (
+                self._reviser.revise(fault) if stop and stop.code == "goal-lost" and self._overseer.narrow() else stop
+            )
         elif state.unapproved:
             return self._seek_approval()
         else:
             assert not state.plan, "a step of a sound plan can always start"
             self._fault = self._planner.fault()
+            if not self._fault and self._overseer.extend():
+                self._fault = Fault("goal_changed", "the results call for more")
             return None if self._fault else Stop("done")
         return None
 
@@ -98,7 +107,8 @@ class Runner:
         return Fault(entry.trigger, why)
 
     def _start(self, entry: Entry) -> None:
-        state, journal, binding = self._state, self._journal, self._bindings.actions[entry.step.action]
+        state, journal, binding = self._state, self._journal, self._bindings.of(entry.step)
+        assert binding is not None
         again = f" (attempt {entry.attempts + 1})" if entry.attempts else ""
         journal.add("started", f"Step {entry.id}{again}: {entry.text}", entry)
         saved = journal.save()
@@ -126,8 +136,8 @@ class Runner:
             self._look()
 
     def _record(self, entry: Entry, ending: Ending) -> None:
-        add = self._journal.add
-        if ending.kind == "returned" and ending.value is not False:
+        add, binding = self._journal.add, self._bindings.of(entry.step)
+        if ending.kind == "returned" and (ending.value is not False or (binding and binding.gives_value)):
             add("returned", f"The tool of step {entry.id} returned.", entry, output=storable(ending.value))
             return
         error = ending.error or "its tool returned False"

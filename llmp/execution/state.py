@@ -79,6 +79,8 @@ class RunState:
         self.reprieved: set[Signature] = set()
         self.failures: Counter[Signature] = Counter()
         self.assumptions: dict[str, None] = dict.fromkeys(created.data["assumptions"])
+        self.notes: list[Mapping[str, Any]] = []
+        """What the run's overseer put on record."""
         self.revision = self.calls = self.retries = self.replans_forgiven = 0
         self.planned: Mapping[str, Any] = {}
         self.stop: Mapping[str, Any] | None = None
@@ -214,6 +216,10 @@ class RunState:
             del self.bans[signature]
             self.failures.pop(signature, None)
             self.reprieved.add(signature)
+
+    def _on_noted(self, data: Mapping[str, Any]) -> None:
+        self.notes.append(data)
+        self.assumptions.update(dict.fromkeys(data.get("assumptions", ())))
 
     def _on_stopped(self, data: Mapping[str, Any]) -> None:
         self.stop = data
