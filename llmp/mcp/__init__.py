@@ -1,0 +1,1 @@
+"""Serve llmp to agents over the Model Context Protocol."""

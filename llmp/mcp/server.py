@@ -1,0 +1,58 @@
+"""The server, on the official SDK."""
+
+import inspect
+import json
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from mcp.server.mcpserver import MCPServer
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
+
+from llmp.errors import InputError, Issue, UnavailableError
+from llmp.mcp.service import Answer, Service
+from llmp.results import Result
+
+_INSTRUCTIONS = (
+    "llmp returns plans and timetables that a validator has checked. Call list_domains, then describe_domain, then "
+    "restate the task in that domain's forms for plan_statements. For PDDL of your own, use check, solve and validate. "
+    "A plan is proven only for the task as stated, so read `assumptions`. llmp does not carry plans out here."
+)
+
+
+def build_server(service: Service, version: str) -> MCPServer:
+    server = MCPServer("llmp", instructions=_INSTRUCTIONS, version=version, log_level="WARNING")
+    tools: list[Callable[..., Answer]] = [
+        service.list_domains,
+        service.describe_domain,
+        service.plan_statements,
+        service.plan_prose,
+        service.check,
+        service.solve,
+        service.validate,
+    ]
+    for tool in tools:
+        hints = ToolAnnotations(read_only_hint=True, open_world_hint=tool == service.plan_prose)
+        server.add_tool(_as_tool(tool), description=inspect.getdoc(tool), annotations=hints, structured_output=False)
+    return server
+
+
+def _as_tool(method: Callable[..., Answer]) -> Callable[..., CallToolResult]:
+    """An outcome such as `unsolvable` is an answer. Only a call that could have none is marked as an error."""
+
+    @wraps(method)
+    def call(**arguments: Any) -> CallToolResult:
+        try:
+            answer = method(**arguments)
+        except InputError as error:
+            answer = Result(status="error", issues=[Issue(code="bad-input", message=str(error))]).to_dict()
+        except UnavailableError as error:
+            answer = Result(status="unavailable", issues=[Issue(code="unavailable", message=str(error))]).to_dict()
+        text = json.dumps(answer, ensure_ascii=False).encode(errors="replace").decode()
+        return CallToolResult(
+            content=[TextContent(type="text", text=text)],
+            structured_content=json.loads(text),
+            is_error=answer["status"] in ("error", "unavailable"),
+        )
+
+    return call
