@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, overload
 
@@ -19,6 +20,7 @@ def plan(
     task: str,
     domain: str | Path | None = None,
     *,
+    tools: Tools | None = None,
     model: str | Model | None = None,
     base_url: str | None = None,
     backend: str | Backend | None = None,
@@ -26,12 +28,21 @@ def plan(
     quality: Literal["default", "optimal", "fast"] = "default",
     explain: bool = True,
 ) -> Result:
-    """Read a task, solve it, validate the plan and explain it. `task` is prose or statements, never a path."""
+    """Read a task, solve it, validate the plan and explain it. `task` is prose or statements, never a path.
+
+    With `tools`, the task is a request for the workflow domain. They are not called until the plan is run.
+    """
     from llmp.pipeline import prose
     from llmp.pipeline.solution import SolveOptions
 
-    reading = prose.ReadOptions(domain=domain, model=model, base_url=base_url)
-    return prose.plan(task, reading, SolveOptions(backend=backend, timeout=timeout, quality=quality), explain)
+    solving = SolveOptions(backend=backend, timeout=timeout, quality=quality)
+    if tools is not None:
+        from llmp.workflow import reading as workflow
+        from llmp.workflow.models import ModelChoice, Models
+
+        with closing(Models(ModelChoice(model=model, base_url=base_url))) as models:
+            return workflow.plan(task, domain or workflow.DOMAIN, tools, models, solving)
+    return prose.plan(task, prose.ReadOptions(domain=domain, model=model, base_url=base_url), solving, explain)
 
 
 def translate(
@@ -86,14 +97,21 @@ def run(
     backend: str | Backend | None = None,
     timeout: float = 60,
     quality: Literal["default", "optimal", "fast"] = "default",
+    model: str | Model | None = None,
+    base_url: str | None = None,
+    step_model: str | Model | None = None,
+    reflect: bool = False,
 ) -> Run:
     """Carry out the result of `plan` or `solve`, replanning where the world differs, and keep a record to resume from.
 
     `approve` is asked whenever the plan holds steps that it has not approved; a no stops the run as `needs_input`.
     `forbid` names actions that no plan may use. `backend`, `timeout` and `quality` are for replanning.
+    The rest is for workflows: `model` writes the answer, and is by default the one that read the request.
     """
     from llmp.execution import runs
     from llmp.execution.state import Settings
+    from llmp.workflow.models import ModelChoice
+    from llmp.workflow.runs import models_for, starting
 
     settings = Settings(
         simulated=simulate,
@@ -104,7 +122,9 @@ def run(
         timeout=timeout,
         quality=quality,
     )
-    return runs.start(solution, runs.Driver(tools=tools, approve=approve, on_event=on_event, backend=backend), settings)
+    driver = runs.Driver(tools=tools, approve=approve, on_event=on_event, backend=backend)
+    with closing(models_for(solution, ModelChoice(model=model, base_url=base_url, step_model=step_model))) as models:
+        return runs.start(solution, starting(solution, driver, models, reflect), settings)
 
 
 def resume(
@@ -118,16 +138,26 @@ def resume(
     ban: Sequence[int] = (),
     goal: str | Sequence[str | Sequence[str]] | None = None,
     backend: str | Backend | None = None,
+    model: str | Model | None = None,
+    base_url: str | None = None,
+    step_model: str | Model | None = None,
+    reflect: bool = False,
 ) -> Run:
     """Go on with a stored run. No finished step is repeated.
 
     `done` and `redo` say, of steps whose outcome is unknown, that they did or did not happen. `ban` rules steps out.
-    `goal` lists the facts of a goal that replaces the run's.
+    `goal` lists the facts of a goal that replaces the run's. By default a workflow keeps the models it named.
     """
     from llmp.execution import runs
+    from llmp.workflow.models import ModelChoice
+    from llmp.workflow.runs import resuming
 
     driver = runs.Driver(tools=tools, approve=approve, on_event=on_event, backend=backend)
-    return runs.resume(run_id, driver, runs.Orders(done=tuple(done), redo=tuple(redo), ban=tuple(ban), goal=goal), {})
+    orders = runs.Orders(done=tuple(done), redo=tuple(redo), ban=tuple(ban), goal=goal)
+    with resuming(
+        run_id, driver, ModelChoice(model=model, base_url=base_url, step_model=step_model), reflect
+    ) as driver:
+        return runs.resume(run_id, driver, orders, {})
 
 
 @overload

@@ -3,7 +3,7 @@
 import re
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -19,23 +19,28 @@ from llmp.errors import InputError
 from llmp.execution import runs, store
 from llmp.execution.records import Event, Run
 from llmp.execution.state import Settings
+from llmp.execution.tools import Tools
 from llmp.pipeline import pddl_files, prose
 from llmp.pipeline.solution import Solution
 from llmp.reading.typed import as_typed
 from llmp.results import Status
+from llmp.workflow import reading as workflow
+from llmp.workflow.models import ModelChoice, Models
+from llmp.workflow.runs import resuming, starting
 
 _BAN = re.compile(r"ban\s+(?:steps?\s+)?([0-9][0-9,\s]*)", re.IGNORECASE)
 _YES, _NO = ("y", "yes"), ("n", "no")
 
 
 def run(options: Namespace) -> Status:
-    with stdout_diverted():
+    with stdout_diverted(), closing(Models(_model_choice(options), terminal.note)) as models:
         console = _Console(options, options.tools)
         settings = Settings(simulated=options.simulate, timeout=options.timeout, quality=options.quality)
         settings = replace(settings, **_changes(options))
         text = None if options.task.lower().endswith(".pddl") else task_text(options.task)
         while True:
-            solution = _solve(options, text)
+            solution = _solve(options, text, console.driver.tools, models)
+            console.driver = starting(solution, console.driver, models, options.reflect)
             with console.resumable():
                 result = runs.start(solution, replace(console.driver, backend=options.backend), settings)
                 result, correction = console.converse(result, may_correct=text is not None)
@@ -55,7 +60,8 @@ def resume(options: Namespace) -> Status:
     is_over = events[-1].data.get("status") == "done" and orders == runs.Orders()
     with stdout_diverted():
         console = _Console(options, None if is_over else options.tools or stored["tools_file"])
-        with console.resumable():
+        overseen = resuming(options.run_id, console.driver, _model_choice(options), options.reflect, terminal.note)
+        with overseen as console.driver, console.resumable():
             result, _ = console.converse(runs.resume(options.run_id, console.driver, orders, _changes(options)))
     return _report(result, options)
 
@@ -112,7 +118,10 @@ class _Console:
         lines = [f"  {'+' if marked and not step.approved else ' '} {step.id}. {step.text}" for step in left]
         terminal.note("\n".join(["", "Plan, with + for what is new:" if marked else "Plan:", *lines, ""]))
         other = "the facts of a new goal" if result.spent["calls"] or not result.reading else "a correction"
-        self._answer = terminal.ask(f"Carry it out? yes, no, 'ban STEP', or {other}")
+        is_fixed = result.spent["calls"] and self.driver.overseer.owns_goal
+        self._answer = terminal.ask(
+            "Carry it out? yes, no, " + ("or 'ban STEP'" if is_fixed else f"'ban STEP', or {other}")
+        )
         return self._answer.lower() in _YES
 
     def _show(self, event: Event) -> None:
@@ -124,8 +133,11 @@ class _Console:
                 terminal.note(event.text)
 
 
-def _solve(options: Namespace, text: str | None) -> Solution:
-    if text is not None:
+def _solve(options: Namespace, text: str | None, tools: Tools | None, models: Models) -> Solution:
+    solution: Solution
+    if text is not None and tools and workflow.is_workflow(options.domain):
+        solution = workflow.plan(text, options.domain, tools, models, solve_options(options))
+    elif text is not None:
         solution = prose.plan(text, read_options(options), solve_options(options), explain=False)
     elif options.domain is None:
         raise InputError("A PDDL problem needs --domain.")
@@ -141,10 +153,15 @@ def _solve(options: Namespace, text: str | None) -> Solution:
 def _corrected(text: str, solution: Solution, correction: str) -> str:
     """A correction made of statements joins the read-back, and so needs no model."""
     assert solution.scene is not None
-    if (typed := as_typed(correction, solution.scene.folder)) and not typed.prose and not typed.slips:
+    typed = as_typed(correction, solution.scene.folder) if solution.passages else None
+    if typed and not typed.prose and not typed.slips:
         lines = [CORRECTION + str(each).removeprefix(CORRECTION) for p in typed.passages for each in p.statements]
         return "\n".join([write_readback(solution.passages), "", *lines])
     return f"{text}\nCorrection: {correction}"
+
+
+def _model_choice(options: Namespace) -> ModelChoice:
+    return ModelChoice(model=options.model, base_url=options.base_url, step_model=options.step_model)
 
 
 def _changes(options: Namespace) -> dict[str, Any]:
@@ -163,7 +180,14 @@ def _report(result: Run, options: Namespace) -> Status:
         for line in describe_issues([issue for issue in result.issues if issue.code == "unused-tool"]):
             terminal.note(line)
         terminal.note("")
-        terminal.show("\n".join([result.explanation or "", *result.questions, *_next_commands(result)]))
+        if result.answer is None:
+            terminal.show("\n".join([result.explanation or "", *result.questions, *_next_commands(result)]))
+        else:
+            # The answer alone is the result, so that it can be piped.
+            report = (result.explanation or "").removesuffix(result.answer).rstrip()
+            warnings = describe_issues([issue for issue in result.issues if issue.severity == "warning"])
+            terminal.note("\n".join([report, *warnings, *_next_commands(result), ""]))
+            terminal.show(result.answer)
     return cast(Status, result.status)
 
 

@@ -1,0 +1,104 @@
+"""The JSON in which a model calls tools and outlines work, and how it is asked for."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Optional, TypeVar, Union
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+
+from llmp.errors import UnavailableError
+from llmp.llm.protocol import Message, Model, Request
+from llmp.llm.strict_schema import strict_schema
+from llmp.llm.structured import ask_json
+from llmp.workflow.catalogue import Argument, Offer, defaults_of
+
+Shape = TypeVar("Shape", bound=BaseModel)
+_MOST_FAULTS = 5
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+@dataclass(frozen=True)
+class Call:
+    """A result, with the arguments that differ from their defaults."""
+
+    name: str
+    args: Mapping[str, Any] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        listed = ", ".join(f"{name}={json.dumps(self.args[name], ensure_ascii=False)}" for name in sorted(self.args))
+        return f"{self.name}({listed})" if listed else self.name
+
+
+def call_type(offers: Mapping[str, Offer], with_purpose: bool = False) -> Any:
+    """`{"tool": NAME, "args": {...}}` for these tools and no others. Null stands for a value that is not known.
+
+    `with_purpose` puts a quotation first, under "for". That keeps a small model from passing over a part of a request.
+    """
+    options: list[Any] = []
+    purpose: dict[str, Any] = {"purpose": (str, Field(alias="for"))} if with_purpose else {}
+    for number, offer in enumerate(offers.values()):
+        # A parameter may have a name that pydantic keeps for itself, so the fields go by aliases.
+        fields: dict[str, Any] = {
+            f"field{index}": (Optional[each.annotation], Field(... if each.is_required else None, alias=name))  # noqa: UP045
+            for index, (name, each) in enumerate(offer.arguments.items())
+        }
+        args = create_model(f"Args{number}", __base__=Strict, **fields)
+        default = ... if any(each.is_required for each in offer.arguments.values()) else Field(default_factory=args)
+        shape: dict[str, Any] = {"tool": (Literal[offer.name], ...), "args": (args, default)}
+        options.append(create_model(f"Call{number}", __base__=Strict, **purpose, **shape))
+    return options[0] if len(options) == 1 else Annotated[Union[tuple(options)], Field(discriminator="tool")]  # noqa: UP007
+
+
+def read_call(reply: Any, offers: Mapping[str, Offer]) -> Call:
+    given = reply.args.model_dump(mode="json", by_alias=True, exclude_none=True)
+    defaults = defaults_of(offers[reply.tool].arguments)
+    return Call(reply.tool, {name: value for name, value in given.items() if value != defaults.get(name)})
+
+
+def lacking(call: Call, arguments: Mapping[str, Argument]) -> list[str]:
+    return [name for name, each in arguments.items() if each.is_required and name not in call.args]
+
+
+def ask(model: Model, messages: Sequence[Message], fixed: int, shape: type[Shape], max_tokens: int) -> Shape:
+    """A model that is held to a grammar is not shown the schema, which would take it minutes to read."""
+    if not model.takes_grammar:
+        return ask_json(model, messages, shape, max_tokens=4 * max_tokens)
+    conversation, schema, fault = tuple(messages), _sparing_schema(shape), ""
+    for _ in range(2):
+        reply = model.complete(
+            Request(messages=conversation, max_tokens=max_tokens, schema=schema, fixed_messages=fixed)
+        )
+        if reply.cut_off:
+            fault = f"its reply was cut off at {max_tokens} tokens"
+            conversation += (Message("assistant", "..."), Message("user", "That was too long. Reply in fewer words."))
+            continue
+        try:
+            return shape.model_validate_json(reply.text)
+        except ValidationError as error:
+            fault = "; ".join(f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors()[:_MOST_FAULTS])
+        conversation += (Message("assistant", reply.text), Message("user", f"That cannot be used: {fault}. Mend it."))
+    raise UnavailableError(f"The model {model.name} gave no usable answer: {fault}.")
+
+
+def _sparing_schema(shape: type[BaseModel]) -> dict[str, Any] | None:
+    """What every engine takes, but with optional fields left optional and lists bounded, since each token costs."""
+    full = shape.model_json_schema()
+    if (schema := strict_schema(full)) is None:
+        return None
+    for part, whole in [
+        (schema, full),
+        *((schema["$defs"][name], each) for name, each in full.get("$defs", {}).items()),
+    ]:
+        for name, each in whole.get("properties", {}).items():
+            part["properties"][name] |= {"maxItems": each["maxItems"]} if "maxItems" in each else {}
+        if "required" in part:
+            part["required"] = whole.get("required", [])
+    return schema
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
