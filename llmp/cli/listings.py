@@ -1,20 +1,24 @@
 """`domains` and `backends`."""
 
+import shlex
 from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from llmp.cli import terminal
+from llmp.cli.display import describe_issues
 from llmp.domain.forms import list_forms
 from llmp.domain.library import locate, named_domains, open_domain
 from llmp.domain.statements import write_readback
 from llmp.errors import InputError, has_errors
-from llmp.results import Status
+from llmp.results import Result, Status
 from llmp.solving.catalogue import describe_backends
 
 
 def domains(options: Namespace) -> Status:
+    if options.name is not None or options.pddl is not None or options.domain == "new":
+        return _new_domain(options)
     entries = [_domain_entry(path) for path in ([options.domain] if options.domain else named_domains().values())]
     if options.json:
         terminal.print_json({"status": "done", "domains": entries})
@@ -39,6 +43,22 @@ def backends(options: Namespace) -> Status:
         terminal.show(f"  {each.summary}\n  Supports: {', '.join(['typed STRIPS', *each.supports])}")
     terminal.show("Any other installed unified-planning engine can be named with --backend.")
     return "done"
+
+
+def _new_domain(options: Namespace) -> Status:
+    from llmp.pipeline.authoring.scaffold import new_folder
+
+    if options.domain != "new" or not options.name or not options.pddl:
+        raise InputError("To start a domain, write: llmp domains new NAME --from domain.pddl")
+    folder = Path(options.name).expanduser()
+    issues = new_folder(folder, Path(options.pddl).expanduser())
+    result = Result(status="invalid" if has_errors(issues) else "done", domain=folder.name, issues=issues)
+    if options.json:
+        terminal.print_json(result.to_dict())
+    else:
+        advice = f"Wrote {folder}. Reword {folder / 'domain.toml'}, then run: llmp check {shlex.quote(str(folder))}"
+        terminal.show("\n".join([*describe_issues(issues), advice if result.ok else "Nothing was written."]))
+    return result.status
 
 
 def _domain_entry(domain: str | Path) -> dict[str, Any]:

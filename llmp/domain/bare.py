@@ -35,6 +35,15 @@ def bare_example(domain: Domain) -> str:
     return "\n".join(lines)
 
 
+def slots_for(parameters: Sequence[Parameter]) -> tuple[Slot, ...]:
+    """Each is named after its type, and numbered if need be. `n` is kept for a function's value."""
+    labels = [each.name[1:] if each.types == ("object",) else "|".join(each.types) for each in parameters]
+    return tuple(
+        Slot(label + (str(index + 1) if labels.count(label) > 1 or label == "n" else ""), each.types)
+        for index, (label, each) in enumerate(zip(labels, parameters, strict=True))
+    )
+
+
 def _forms_and_rules(domain: Domain) -> Iterator[tuple[Form, str]]:
     derived = {axiom.predicate for axiom in domain.axioms}
     for number, type_name in enumerate(domain.types):
@@ -60,11 +69,7 @@ def _forms_and_rules(domain: Domain) -> Iterator[tuple[Form, str]]:
 def _call(opening: str, parameters: Sequence[Parameter], closing: str) -> Template:
     if not parameters:
         return Template((f"{opening}({closing}",), ())
-    labels = [each.name[1:] if each.types == ("object",) else "|".join(each.types) for each in parameters]
-    slots = tuple(
-        Slot(label + (str(index + 1) if labels.count(label) > 1 or label == "n" else ""), each.types)
-        for index, (label, each) in enumerate(zip(labels, parameters, strict=True))
-    )
+    slots = slots_for(parameters)
     return Template((opening + "(", *[", "] * (len(slots) - 1), closing), slots)
 
 

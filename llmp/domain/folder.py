@@ -1,5 +1,6 @@
 """A domain as llmp uses it: PDDL, statement forms, rules, wording and examples. Loading one runs no code."""
 
+import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -8,14 +9,17 @@ from typing import TYPE_CHECKING
 
 from llmp.domain.bare import bare_example, bare_forms
 from llmp.domain.forms import Form, Slot, parse_templates
+from llmp.domain.places import FolderError, Places, format_faults
 from llmp.domain.statements import Passage, nearest_form, parse_readback
-from llmp.domain.values import TIME_KINDS
-from llmp.errors import InputError
+from llmp.domain.values import VALUE_KINDS
+from llmp.errors import InputError, Issue
 from llmp.files import read_text
+from llmp.pddl.formulas import counted
 from llmp.pddl.model import Domain
+from llmp.pddl.tokens import suggestion
 
 if TYPE_CHECKING:
-    from llmp.domain.manifest import FormEntry
+    from llmp.domain.manifest import FormEntry, Manifest
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,61 +72,102 @@ def bare_folder(pddl: Domain) -> DomainFolder:
 def pddl_file_of(folder: Path) -> Path:
     if not (folder / "domain.toml").exists():
         return folder / "domain.pddl"
+    file = folder / Path(manifest_of(folder).pddl).expanduser()
+    if not os.path.isfile(file):  # noqa: PTH113
+        raise FolderError([Places(folder / "domain.toml").issue(("pddl",), "missing-file", f"there is no file {file}")])
+    return file
+
+
+def manifest_of(folder: Path) -> "Manifest":
+    """Raises FolderError for a `domain.toml` that is not valid TOML, or does not keep to the format."""
+    from pydantic import ValidationError
+
     from llmp.domain.manifest import read_manifest
 
-    return folder / Path(read_manifest(folder / "domain.toml").pddl).expanduser()
+    path = folder / "domain.toml"
+    try:
+        return read_manifest(path)
+    except InputError as error:
+        if isinstance(error.__context__, ValidationError):
+            raise FolderError(format_faults(error.__context__, Places(path))) from None
+        if placed := re.fullmatch(r":(\d+): (.*)", str(error).removeprefix(str(path)), re.DOTALL):
+            raise FolderError([Issue(code="syntax", message=placed[2], file=str(path), line=int(placed[1]))]) from None
+        raise
 
 
-def load_folder(folder: Path, pddl: Domain) -> DomainFolder:
-    """Raises InputError, naming the file and the entry, for a fault in `domain.toml`."""
+def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
+    """The domain, and every fault that keeps it from loading. With any, it is good only for finding more."""
     path = folder / "domain.toml"
     bare = replace(bare_folder(pddl), name=folder.resolve().name)
     if not path.exists():
-        return bare
-    from llmp.domain.manifest import read_manifest
-
-    manifest = read_manifest(path)
+        return bare, []
+    manifest, places = manifest_of(folder), Places(path)
     known_types = {*pddl.types, *manifest.kinds}
-    forms, rules = [], []
+    kinds = manifest.kinds | _aliases(known_types)
+    forms, rules, faults = [], [], []
     for name, entry in manifest.forms.items():
         try:
             forms.append(_with_object_slots(_form(name, entry, known_types), known_types))
-            rules += _shorthand_rules(forms[-1], entry, pddl)
         except ValueError as error:
-            raise InputError(f"{path}: forms.{name}: {error}") from None
-    if not forms:
+            faults.append(places.issue(("forms", name, "say"), "form", str(error)))
+            continue
+        if unknown := set(entry.settles[1:]) - {slot.name for slot in forms[-1].slots}:
+            faults.append(places.issue(("forms", name, "settles"), "form", f'"{min(unknown)}" is not a slot'))
+        for head, text in (("init", entry.init), ("goal", entry.goal)):
+            try:
+                rules += _shorthand(forms[-1], head, text, replace(bare, kinds=kinds)) if isinstance(text, str) else []
+            except ValueError as error:
+                faults.append(places.issue(("forms", name, head), "form", str(error)))
+    has_every_form = len(forms) == len(manifest.forms)
+    if not manifest.forms:
         forms, rules = list(bare.forms), [bare.rules]
+    examples = []
+    for index, text in enumerate(manifest.examples if has_every_form else ()):
+        passages, strays = parse_readback(text, forms)
+        examples.append(tuple(passages))
+        for _, line in strays:
+            message = f'"{line}" fits no form; the nearest is "{nearest_form(line, forms)}"'
+            faults.append(places.issue(("examples", index), "example", message, within=line))
     rules_file = folder / "rules.lp"
-    written_rules = read_text(rules_file) if rules_file.exists() else ""
-    examples = tuple(_example(text, forms, f"{path}: example {n}") for n, text in enumerate(manifest.examples, 1))
-    shared_rules = [f"#program base.\n{read_text(folder / name)}" for name in manifest.shared_rules]
-    return replace(
+    written_rules = [read_text(rules_file) if rules_file.exists() else ""]
+    for index, name in enumerate(manifest.shared_rules):
+        try:
+            written_rules.append(f"#program base.\n{read_text(folder / name)}")
+        except InputError as error:
+            faults.append(places.issue(("shared_rules", index), "missing-file", str(error)))
+    loaded = replace(
         bare,
         summary=manifest.summary,
         forms=tuple(forms),
         # The author's rules come first, so that clingo's line numbers are the file's.
-        rules="\n".join([written_rules, *shared_rules, "#program base.", *rules]),
+        rules="\n".join([*written_rules, "#program base.", *rules]),
         rules_file=str(rules_file),
-        kinds=manifest.kinds | _aliases(known_types),
+        kinds=kinds,
         bookkeeping=tuple(manifest.bookkeeping),
         speaker=manifest.speaker,
         roles={name: entry.role for name, entry in manifest.forms.items() if entry.role},
         action_wording={name.lower(): text for name, text in manifest.actions.items()},
         fact_wording={name.lower(): text for name, text in manifest.facts.items()},
-        examples=examples if manifest.forms or examples else bare.examples,
+        examples=tuple(examples) if manifest.forms or examples else bare.examples,
     )
+    return loaded, faults
 
 
 def _aliases(types: Collection[str]) -> dict[str, str]:
-    return {f"{name}-object": name for name in TIME_KINDS if name in types}
+    return {f"{name}-object": name for name in VALUE_KINDS if name in types}
 
 
 def _with_object_slots(form: Form, types: Collection[str]) -> Form:
-    """A domain's own type called `time` or `unit` wins over the kind of value, by going under another name."""
+    """A domain's own type called `time` or `count` wins over the kind of value, by going under another name.
+
+    `{n:count}` stays a number, so that such a domain can still have one.
+    """
     aliases = {name: alias for alias, name in _aliases(types).items()}
 
     def mended(slot: Slot) -> Slot:
-        return replace(slot, types=(aliases[slot.types[0]], *slot.types)) if slot.types[0] in aliases else slot
+        if slot.types[0] not in aliases or (slot.name, slot.types) == ("n", ("count",)):
+            return slot
+        return replace(slot, types=(aliases[slot.types[0]], *slot.types))
 
     return replace(form, templates=tuple(replace(t, slots=tuple(map(mended, t.slots))) for t in form.templates))
 
@@ -134,38 +179,34 @@ def _form(name: str, entry: "FormEntry", known_types: set[str]) -> Form:
     for slot in templates[0].slots:
         if not slot.value_kind and (unknown := set(slot.types) - known_types):
             raise ValueError(f'the type "{min(unknown)}" is not one of {", ".join(sorted(known_types))}')
-    if unknown := set(entry.settles[1:]) - {slot.name for slot in templates[0].slots}:
-        raise ValueError(f'settles names "{min(unknown)}", which is not a slot')
     return Form(name, templates, bool(entry.goal), tuple(entry.settles), entry.hint, cues=tuple(entry.cues))
 
 
-def _shorthand_rules(form: Form, entry: "FormEntry", pddl: Domain) -> list[str]:
+def _shorthand(form: Form, head: str, text: str, folder: DomainFolder) -> list[str]:
     """`init = "(at ?item ?room)"` saves a simple form from needing a rule."""
-    variables = {f"?{slot.name.lower()}": f"X{index}" for index, slot in enumerate(form.slots)}
+    pddl, slots = folder.pddl, {f"?{slot.name.lower()}": slot for slot in form.slots}
+    variables = {name: f"X{index}" for index, name in enumerate(slots)}
+    atoms = re.findall(r"(\(not\s*)?\(\s*([^()\s][^()]*)\)", text.lower())
+    if not atoms:
+        raise ValueError('it should hold facts such as "(at ?item ?room)"')
     rules = []
-    for head, text in (("init", entry.init), ("goal", entry.goal)):
-        if not isinstance(text, str):
-            continue
-        atoms = re.findall(r"(\(not\s*)?\(\s*([^()\s][^()]*)\)", text.lower())
-        if not atoms:
-            raise ValueError(f'{head} should hold facts such as "(at ?item ?room)"')
-        for negated, atom in atoms:
-            predicate, *terms = atom.split()
-            if predicate not in pddl.predicates:
-                raise ValueError(f'the domain has no predicate "{predicate}"')
-            if len(terms) != len(pddl.predicates[predicate]):
-                raise ValueError(f'"{predicate}" takes {len(pddl.predicates[predicate])} arguments, not {len(terms)}')
-            if unknown := [term for term in terms if term not in variables and term not in pddl.constants]:
-                raise ValueError(f'"{unknown[0]}" is neither a slot ({", ".join(variables)}) nor a constant')
-            arguments = ",".join(variables.get(term, f'"{term}"') for term in terms)
-            name = f"{head}_not" if negated else head
-            rules.append(f'{name}(("{predicate}",{arguments})) :- {form.name}({",".join(variables.values())}).')
+    for negated, atom in atoms:
+        predicate, *terms = atom.split()
+        if predicate not in pddl.predicates:
+            raise ValueError(f'the domain has no predicate "{predicate}"{suggestion(predicate, pddl.predicates)}')
+        if len(terms) != len(parameters := pddl.predicates[predicate]):
+            raise ValueError(f'"{predicate}" takes {counted(len(parameters), "argument")}, not {len(terms)}')
+        if head == "init" and any(axiom.predicate == predicate for axiom in pddl.axioms):
+            raise ValueError(f'"{predicate}" is derived, so no statement can make it true')
+        for term, parameter in zip(terms, parameters, strict=True):
+            if term not in slots and term not in pddl.constants:
+                raise ValueError(f'"{term}" is neither a slot ({", ".join(slots)}) nor a constant')
+            if term in slots and (slots[term].value_kind or slots[term].shape == "ordered"):
+                raise ValueError(f'"{term}" is a value or an ordered list, and no object; write a rule for this form')
+            types = slots[term].types if term in slots else pddl.constants[term]
+            if not any(a in folder.ancestors(b) or b in folder.ancestors(a) for a in types for b in parameter.types):
+                raise ValueError(f'"{term}" has type {types[0]}, but "{predicate}" needs {parameter.types[0]} there')
+        arguments = ",".join(variables.get(term, f'"{term}"') for term in terms)
+        name = f"{head}_not" if negated else head
+        rules.append(f'{name}(("{predicate}",{arguments})) :- {form.name}({",".join(variables.values())}).')
     return rules
-
-
-def _example(text: str, forms: list[Form], place: str) -> tuple[Passage, ...]:
-    passages, strays = parse_readback(text, forms)
-    if strays:
-        line = strays[0][1]
-        raise InputError(f'{place}: "{line}" fits no form; the nearest is "{nearest_form(line, forms)}"')
-    return tuple(passages)

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from llmp.domain.folder import DomainFolder, bare_folder, load_folder, pddl_file_of
+from llmp.domain.places import FolderError
 from llmp.errors import InputError, Issue, has_errors
 from llmp.files import read_text
 from llmp.pddl.reader import read_domain
@@ -44,7 +45,10 @@ def locate(domain: str | Path) -> Path:
 
 
 def open_domain(domain: str | Path) -> Opened:
-    """The domain and the faults of its PDDL. With errors among them, the domain is good only for finding more."""
+    """The domain and the faults of its PDDL. With errors among them, the domain is good only for finding more.
+
+    Raises FolderError for faults in `domain.toml`.
+    """
     path = locate(domain)
     pddl_file = pddl_file_of(path) if path.is_dir() else path
     pddl, issues = read_domain(read_text(pddl_file), str(pddl_file))
@@ -52,4 +56,7 @@ def open_domain(domain: str | Path) -> Opened:
         return None, issues
     if not path.is_dir() or has_errors(issues):
         return bare_folder(pddl), issues
-    return load_folder(path, pddl), issues
+    folder, faults = load_folder(path, pddl)
+    if faults:
+        raise FolderError(faults)
+    return folder, issues

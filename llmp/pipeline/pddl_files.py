@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from llmp.domain.library import Opened, open_domain
+from llmp.domain.places import FolderError
 from llmp.domain.scene import Scene
 from llmp.errors import Issue, has_errors
 from llmp.files import read_text
@@ -29,10 +30,16 @@ def parse_problem(domain: Opened, text: str, file: str) -> Solution:
 
 
 def check(domain: str | Path, problem: str | Path | None = None) -> Solution:
+    """A folder's rules and examples are tried only when it is checked alone."""
     if problem is None:
-        _, issues = open_domain(domain)
+        from llmp.pipeline.authoring.checks import check_domain
+
+        issues = check_domain(domain)
         return Solution(status="invalid" if has_errors(issues) else "valid", issues=issues)
-    solution = open_problem(domain, problem)
+    try:
+        solution = open_problem(domain, problem)
+    except FolderError as error:
+        return Solution(status="invalid", issues=error.issues)
     if solution.scene:
         solution.issues += _deeper_faults(solution.scene, str(problem))
         solution.status = "invalid" if has_errors(solution.issues) else "valid"

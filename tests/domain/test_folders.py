@@ -61,7 +61,11 @@ def test_a_folder_is_found_on_the_search_path(folder, monkeypatch):
     [
         ("domain.toml", TOML.replace("format = 1", "format = 2"), "needs a newer llmp"),
         ("domain.toml", TOML.replace('"Switch lamps"', "Switch"), "domain.toml:2: this is not valid TOML"),
-        ("domain.toml", TOML.replace("light {lamp+}", "light {bulb}"), 'forms.wanted: the type "bulb"'),
+        (
+            "domain.toml",
+            TOML.replace("light {lamp+}", "light {bulb}"),
+            'domain.toml:7: forms.wanted.say: the type "bulb"',
+        ),
         ("domain.toml", TOML.replace("(lit ?lamp)", "(shines ?lamp)"), 'no predicate "shines"'),
         ("domain.toml", TOML.replace("init =", "inti ="), "forms.plugged.inti"),
         ("rules.lp", "% fine\ninit(lit(L) :- is(L,lamp).", "rules.lp:2"),
