@@ -1,16 +1,13 @@
 """A timetable as text: a line for each entry, then a Gantt chart whose bars carry the lines' numbers."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator
 
-from llmp.pipeline.timetable import Entry, Timetable
+from llmp.pipeline.timetable import Numbered, Timetable
 
 _COLUMNS = 60
 _MAX_ROWS = 40
 _MAX_NAME_WIDTH = 18
-
-_Numbered = tuple[int, Entry]
 
 
 def describe_timetable(timetable: Timetable) -> Iterator[str]:
@@ -25,7 +22,7 @@ def describe_timetable(timetable: Timetable) -> Iterator[str]:
 
 
 def _chart(timetable: Timetable) -> Iterator[str]:
-    rows = list(_rows(timetable))
+    rows = list(timetable.lanes())
     margin = min(max(_width(name) for name, _ in rows), _MAX_NAME_WIDTH)
     first, last = (timetable.calendar.say(time) for time in (timetable.opens, timetable.closes))
     yield f"  {'':<{margin}}  {first}{last:>{_COLUMNS - len(first)}}"
@@ -35,19 +32,7 @@ def _chart(timetable: Timetable) -> Iterator[str]:
         yield f"  ... and {len(rows) - _MAX_ROWS} more rows"
 
 
-def _rows(timetable: Timetable) -> Iterator[tuple[str, list[_Numbered]]]:
-    """A row for each resource, and more where it serves several entries at once. An entry with none has its own."""
-    lanes: dict[str, list[list[_Numbered]]] = defaultdict(list)
-    for number, entry in enumerate(timetable.entries, 1):
-        for name in entry.resources or (entry.name,):
-            if (row := next((each for each in lanes[name] if each[-1][1].end <= entry.start), None)) is None:
-                lanes[name].append(row := [])
-            row.append((number, entry))
-    for name, rows in lanes.items():
-        yield from (("" if index else name, row) for index, row in enumerate(rows))
-
-
-def _bars(entries: list[_Numbered], timetable: Timetable) -> str:
+def _bars(entries: list[Numbered], timetable: Timetable) -> str:
     cells = [" "] * _COLUMNS
     scale = _COLUMNS / (timetable.closes - timetable.opens)
     for number, entry in entries:

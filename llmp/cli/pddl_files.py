@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from llmp.cli import terminal
 from llmp.cli.display import counted, describe_issues, describe_outcome, describe_quality, describe_size
+from llmp.cli.exports import check_exports, write_report
 from llmp.pddl.writer import write_plan
 from llmp.pipeline import pddl_files
 from llmp.pipeline.solution import SolveOptions
@@ -12,7 +13,9 @@ from llmp.results import Result, Status
 
 def solve(options: Namespace) -> Status:
     """Prints a plan file, which `validate` and other tools read."""
+    check_exports(options)
     result = pddl_files.solve(options.domain, options.problem, solve_options(options))
+    write_report(options, result)
     if options.json or result.status != "solved":
         return _report(options, result, "\n".join(describe_outcome(result)) or _tally(result))
     for line in describe_issues(result.issues):

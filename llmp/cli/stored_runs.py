@@ -5,6 +5,7 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from llmp.cli import terminal
+from llmp.errors import InputError
 from llmp.execution.records import RunSummary
 from llmp.execution.store import list_runs
 from llmp.results import Status
@@ -15,7 +16,9 @@ _GOAL_WIDTH = 70
 def runs(options: Namespace) -> Status:
     """Showing a run succeeds, whatever became of that run."""
     if options.run_id is not None:
-        _show(options.run_id, options.json)
+        _show(options)
+    elif options.html:
+        raise InputError("--html writes the report of one run. Give its ID, as 'llmp runs' lists it.")
     elif options.json:
         terminal.print_json({"status": "done", "runs": [asdict(summary) for summary in list_runs()]})
     else:
@@ -23,11 +26,16 @@ def runs(options: Namespace) -> Status:
     return "done"
 
 
-def _show(run_id: str, as_json: bool) -> None:
+def _show(options: Namespace) -> None:
+    from llmp.cli.exports import check_exports, write_report
     from llmp.execution.runs import show
 
-    run = show(run_id)
-    if as_json:
+    check_exports(options)
+    run = show(options.run_id)
+    write_report(options, run)
+    if run.status == "error":
+        raise InputError(run.issues[-1].message)
+    if options.json:
         terminal.print_json(run.to_dict())
         return
     log = [f"  {_clock(event.time)}  {event.text}".replace("\n", "\n" + " " * 23) for event in run.events]

@@ -1,7 +1,7 @@
 """A plan of the scheduling model as a timetable in the user's words."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from llmp.domain.scene import Scene, plain_number
@@ -25,6 +25,9 @@ class Entry:
     place: str = ""
 
 
+Numbered = tuple[int, Entry]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Timetable:
     """`opens` is the schedule's start, and `left_out` names the optional activities that did not fit."""
@@ -41,6 +44,17 @@ class Timetable:
     def when(self, entry: Entry) -> str:
         other_day = not self.calendar.has_clock or entry.start // DAY != entry.end // DAY
         return f"{self.calendar.say(entry.start)}-{self.calendar.say(entry.end, with_day=other_day)}"
+
+    def lanes(self) -> Iterator[tuple[str, list[Numbered]]]:
+        """A row for each resource, and more where it serves several entries at once. An entry with none has its own."""
+        lanes: dict[str, list[list[Numbered]]] = defaultdict(list)
+        for number, entry in enumerate(self.entries, 1):
+            for name in entry.resources or (entry.name,):
+                if (row := next((each for each in lanes[name] if each[-1][1].end <= entry.start), None)) is None:
+                    lanes[name].append(row := [])
+                row.append((number, entry))
+        for name, rows in lanes.items():
+            yield from (("" if index else name, row) for index, row in enumerate(rows))
 
     def account(self) -> str:
         """An explanation that needs no model."""
