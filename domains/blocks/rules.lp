@@ -18,6 +18,7 @@ stated(W,B,S) :- downward(W,L), next(L,B,S).
 rests(W,B,S) :- stated(W,B,S).
 rests(start,B,table) :- start_rest, is(B,block), not stated(start,B,_).
 rests(goal,B,table) :- goal_rest, is(B,block), not stated(goal,B,_).
+rests(goal,B,table) :- goal_all_but(L), is(B,block), not member(L,B), not stated(goal,B,_).
 rests(goal,B,S) :- goal_stay, rests(start,B,S), not stated(goal,B,_).
 
 % The foot of a pile stands on the table, since the task names nothing else under it.

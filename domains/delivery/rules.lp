@@ -37,6 +37,7 @@ stated_end(R,P) :- returns(R), starts(R,P).
 stated_end(I,P) :- end_at_start_of(I,X), origin(X,P).
 ends(X,P) :- stated_end(X,P).
 ends(I,P) :- rest_end(P), is(I,item), not stated_end(I,_).
+ends(I,P) :- all_but_end(L,P), is(I,item), not member(L,I), not stated_end(I,_).
 goal(robot_at(R,P)) :- ends(R,P), is(R,robot).
 goal(item_at(I,P)) :- ends(I,P), is(I,item).
 assumption("No destination is given for {all}.", I) :- is(I,item), not ends(I,_), not wanted(I), goal(_).

@@ -1,5 +1,7 @@
 job(J) :- is(J,job).
-resource(M) :- is(M,machine).
+resource(M) :- is(M,machine), not total(M).
+% "Three orders" only counts the jobs, where there are three and none goes on an "order".
+total(X) :- number(N,X), is(X,machine), not route_of(_,X), not member(_,X), N = #count { J : job(J) }.
 limit(M,N) :- number(N,M), resource(M).
 
 % A job's steps are ranked by the order in which they are told, or else by its route.

@@ -49,6 +49,7 @@ used(X,P) :- said_start(X,P).
 used(X,P) :- wish(X,P).
 wish(X,P) :- said_end(X,P).
 wish(I,P) :- rest_end(P), is(I,package), not said_end(I,_).
+wish(I,P) :- all_but_end(L,P), is(I,package), not member(L,I), not said_end(I,_).
 starts(X,P) :- said_start(X,S), spot(X,S,P).
 ends(X,P) :- wish(X,S), spot(X,S,P).
 

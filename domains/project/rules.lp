@@ -1,16 +1,30 @@
-task(T) :- is(T,task).
+task(T) :- is(T,task), not batch(T,_).
+
+% What is said of a batch holds for each of its tasks.
+item(B,item(B,I)) :- batch(B,L), nth(L,I,_).
+task(T) :- item(_,T).
+part(B,T) :- item(B,T).
+label(item(B,I),"{} #{}",B,I) :- item(B,item(B,I)).
+takes(item(B,I),D) :- batch(B,L), nth(L,I,D).
+needs(T,R) :- needs(B,R), item(B,T).
+needs_many(T,N,R) :- needs_many(B,N,R), item(B,T).
+needs_any(T,L) :- needs_any(B,L), item(B,T).
+opening(T) :- opening(B), item(B,T).
+closing(T) :- closing(B), item(B,T).
+question("How long does each of {all} take?", B) :- batch(B,_), takes(B,_).
+
 activity(T) :- task(T).
 part(T,T) :- task(T).
-lasts(T,D) :- takes(T,D).
+lasts(T,D) :- takes(T,D), task(T).
 
 resource(R) :- is(R,means).
 limit(R,N) :- number(N,R).
-counted(T,R,N) :- needs_many(T,N,R).
+counted(T,R,N) :- needs_many(T,N,R), task(T).
 counted(T,R,N) :- all_need(N,R), task(T), not needs_many(T,_,R).
 uses(T,R,N) :- counted(T,R,N), N > 0.
-uses(T,R,1) :- needs(T,R), not counted(T,R,_).
+uses(T,R,1) :- needs(T,R), task(T), not counted(T,R,_).
 
-options(T,L) :- needs_any(T,L).
+options(T,L) :- needs_any(T,L), task(T).
 % A task that already has one of them needs no second.
 options(T,L) :- all_need_any(L), task(T), not needs_any(T,_), #false : member(L,R), uses(T,R,_).
 init(needs_one(T); can_do(R,T)) :- options(T,L), member(L,R), not lasts(T,0).
@@ -18,7 +32,7 @@ init(needs_one(T); can_do(R,T)) :- options(T,L), member(L,R), not lasts(T,0).
 % Tasks that must be kept apart share a resource that nobody named.
 resource(apart(L)) :- apart(L).
 label(apart(L),"turn {}",L) :- apart(L).
-uses(T,apart(L),1) :- apart(L), member(L,T).
+uses(T,apart(L),1) :- apart(L), member(L,X), part(X,T).
 resource(slots) :- at_once(_).
 limit(slots,N) :- at_once(N).
 uses(T,slots,1) :- at_once(_), task(T).
@@ -30,11 +44,13 @@ stated_order(A,B) :- closing(B), task(A), not closing(A), not wraps_up(A).
 % Something may still follow what comes "after all the others".
 wraps_up(B) :- closing(A), after(B,A).
 wraps_up(B) :- wraps_up(A), after(B,A).
-comes(A,B) :- stated_order(A,B).
+wraps_up(T) :- wraps_up(B), item(B,T).
+comes(A,B) :- stated_order(X,Y), part(X,A), part(Y,B).
 activity(wait(A,B)) :- lag(B,_,A).
 label(wait(A,B),"wait between {} and {}",A,B) :- lag(B,_,A).
 lasts(wait(A,B),D) :- lag(B,D,A).
-comes(A,wait(A,B); wait(A,B),B) :- lag(B,_,A).
+comes(T,wait(A,B)) :- lag(B,_,A), part(A,T).
+comes(wait(A,B),T) :- lag(B,_,A), part(B,T).
 
 staffed(T) :- uses(T,_,_).
 staffed(T) :- options(T,_).

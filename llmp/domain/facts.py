@@ -76,6 +76,7 @@ def rule_facts(
         first_day = times.calendar.first_day
         yield "clock", (Constant(first_day.family if first_day else "undated"),)
     lists: dict[tuple[Term, ...], int] = {}
+    rows = 0
     for position, claim in enumerate(claims, 1):
         arguments: list[Term] = []
         for slot in claim.form.slots:
@@ -84,6 +85,9 @@ def rule_facts(
             else:
                 terms = tuple(_term(slot, words, objects) for words in claim.fillers.get(slot.name, (UNNAMED,)))
             is_list = slot.shape == "ordered" or slot.value_kind == "period"
+            if slot.shape == "ordered" and folder.roles.get(claim.form.name) == "row":
+                rows += 1
+                yield from (("grid", (rows, column, term)) for column, term in enumerate(terms, 1))
             arguments.append(lists.setdefault(terms, len(lists) + 1) if is_list else terms[0])
         yield claim.form.name, tuple(arguments)
         yield "said", (position, Constant(claim.form.name), tuple(arguments))

@@ -22,7 +22,7 @@ class FormEntry(BaseModel):
     init: str | None = None
     goal: str | bool = False
     settles: list[str] = []
-    role: Literal["calendar", "deadline", "wish"] | None = None
+    role: Literal["calendar", "deadline", "wish", "row"] | None = None
 
 
 class Manifest(BaseModel):

@@ -20,6 +20,8 @@ member(L,X) :- nth(L,_,X).
 next(L,A,B) :- nth(L,I,A), nth(L,I+1,B).
 first(L,X) :- nth(L,1,X).
 last(L,X) :- nth(L,I,X), not nth(L,I+1,_).
+grid_right(A,B) :- grid(R,C,A), grid(R,C+1,B).
+grid_below(A,B) :- grid(R,C,A), grid(R+1,C,B).
 """
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|%\*.*?\*%|%[^\n]*', re.DOTALL)
 
@@ -43,6 +45,15 @@ class _Counter:
             raise _TooManyFactsError
 
 
+class _Functions:
+    """What rules can call: `@name("bay",2)` is "bay2", the same object as one that the task names so."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name != "name":
+            raise RuntimeError(f"<block>: there is no function @{name}; rules can call only @name")
+        return lambda *parts: _symbol("".join(str(_term(part)) for part in parts))
+
+
 def run_rules(
     rules: str, file: str, facts: Iterable[tuple[str, tuple[Term, ...]]], parts: Sequence[str] = ("base",)
 ) -> Derived | None:
@@ -59,7 +70,7 @@ def run_rules(
     try:
         control.add(_ascii_outside_strings(rules) + _PRELUDE)
         control.add("".join(f"{clingo.Function(name, [_symbol(each) for each in terms])}." for name, terms in facts))
-        control.ground([(part, []) for part in parts])
+        control.ground([(part, []) for part in parts], _Functions())
     except _TooManyFactsError:
         raise InputError(f"{file}: the rules make more than the limit of {MAX_FACTS:,} facts") from None
     except RuntimeError as error:

@@ -3,9 +3,10 @@
 import hashlib
 import json
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from llmp.errors import InputError
@@ -18,7 +19,7 @@ _FORMAT = 1
 class CachedModel:
     """Asks `model` only what the SQLite file at `path` cannot answer. Several processes may share the file.
 
-    A stored reply keeps its token counts, so a benchmark's totals do not depend on the cache.
+    A stored reply keeps its token counts and its time, so a benchmark's totals do not depend on the cache.
     """
 
     def __init__(self, model: Model, path: str | Path) -> None:
@@ -39,7 +40,8 @@ class CachedModel:
             row = database.execute("SELECT reply FROM replies WHERE key = ?", (key,)).fetchone()
         if row:
             return Reply(**json.loads(row[0]))
-        reply = self._model.complete(request)
+        start = time.perf_counter()
+        reply = replace(self._model.complete(request), seconds=time.perf_counter() - start)
         with self._database() as database:
             database.execute("INSERT OR REPLACE INTO replies VALUES (?, ?)", (key, json.dumps(asdict(reply))))
         return reply

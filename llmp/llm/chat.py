@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from typing import Any
 
 from llmp.errors import UnavailableError
@@ -30,6 +31,8 @@ class Chat:
         self._quirks: frozenset[str] = frozenset()
 
     def complete(self, request: Request) -> Reply:
+        if self._is_llama_cpp and request.messages[-1].role == "assistant":
+            return self._next_line(request)
         deadline, quirks = self._connection.deadline(), self._quirks
         while True:
             body = self._body(request, quirks)
@@ -51,6 +54,23 @@ class Chat:
                 raise UnavailableError(f"{label} sent something other than a chat completion: {words}") from None
             self._quirks = quirks
             return reply
+
+    def _next_line(self, request: Request) -> Reply:
+        """Versions of llama.cpp differ on whether a chat goes on with its last message, so this completes the text."""
+        *earlier, begun = request.messages
+        body = self._body(replace(request, messages=tuple(earlier)), frozenset())
+        chat = {name: body.pop(name) for name in ("messages", "chat_template_kwargs")} | {"model": self._model}
+        try:
+            opening = self._connection.post(f"{self._connection.root}/apply-template", chat)["prompt"]
+            body |= {"prompt": opening + _encodable(begun.text), "stop": ["\n"], "logprobs": 1}
+            answer = self._connection.post("/completions", body)
+            choice = answer["choices"][0]
+            choice["message"] = {"content": choice["text"]}
+            return self._reply(request, answer)
+        except StatusError as error:
+            raise explain_status(error, self._connection.label, self._model) from None
+        except (LookupError, TypeError, AttributeError, ValueError):
+            raise UnavailableError(f"{self._connection.label} does not answer as llama.cpp's server does.") from None
 
     def _body(self, request: Request, quirks: frozenset[str]) -> dict[str, Any]:
         messages = [{"role": message.role, "content": _encodable(message.text)} for message in request.messages]

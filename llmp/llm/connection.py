@@ -30,6 +30,7 @@ class Connection:
 
     def __init__(self, base_url: str, key: str | None, *, label: str, seconds: float, retries: int = 2) -> None:
         self.label = label
+        self.root = base_url.removesuffix("/v1")
         self._key = key
         self._seconds = seconds
         try:

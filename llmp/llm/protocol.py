@@ -1,7 +1,7 @@
 """The seam between llmp and a language model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol
 
 
@@ -16,6 +16,7 @@ class Request:
     """One call. `grammar` (GBNF) and `schema` are aids that a server may ignore, so callers check every reply.
 
     The first `fixed_messages` messages are the same for every task, so an engine may keep its work on them.
+    A model that takes grammars adds one line to a last message that is its own.
     """
 
     messages: tuple[Message, ...]
@@ -26,12 +27,17 @@ class Request:
     seed: int = 0
     fixed_messages: int = 0
 
+    def sampled(self, seed: int | None) -> "Request":
+        """With a seed, the request for another reply than the likeliest."""
+        return self if seed is None else replace(self, temperature=0.8, seed=seed)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Reply:
     """`prompt_tokens` counts those that were processed, not those reused. A reply that is `cut_off` is incomplete.
 
     `confidence` is the probability of the reply's least likely token, where the engine reports it.
+    `seconds` is how long the reply first took, where a cache keeps it.
     """
 
     text: str
@@ -39,6 +45,7 @@ class Reply:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     confidence: float | None = None
+    seconds: float = field(default=0.0, compare=False)
 
 
 class Model(Protocol):

@@ -23,9 +23,15 @@ class _UnusableError(Exception):
 
 
 def ask_json(
-    model: Model, messages: Sequence[Message], schema: type[Answer], *, max_tokens: int, attempts: int = 2
+    model: Model,
+    messages: Sequence[Message],
+    schema: type[Answer],
+    *,
+    max_tokens: int,
+    attempts: int = 2,
+    seed: int | None = None,
 ) -> Answer:
-    """Makes at most `attempts` calls, then raises UnavailableError.
+    """Makes at most `attempts` calls, then raises UnavailableError. With a `seed`, the reply is sampled.
 
     A faulty reply goes back with its faults. A cut-off one is never read: the next call gets twice the tokens.
     """
@@ -33,7 +39,7 @@ def ask_json(
     conversation, strict = _with_format(messages, full_schema), strict_schema(full_schema)
     fault = "it was not asked"
     for _ in range(attempts):
-        reply = model.complete(Request(messages=conversation, max_tokens=max_tokens, schema=strict))
+        reply = model.complete(Request(messages=conversation, max_tokens=max_tokens, schema=strict).sampled(seed))
         if reply.cut_off:
             fault = f"its reply was cut off at {max_tokens} tokens"
             max_tokens *= 2

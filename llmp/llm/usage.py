@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from llmp.llm.protocol import Model, Reply, Request
 
@@ -15,6 +15,7 @@ class _Tally:
     completion_tokens: int = 0
     seconds: float = 0.0
     is_being_timed: bool = False
+    counts: dict[str, int] = field(default_factory=dict)
 
     @contextmanager
     def timing(self) -> Iterator[None]:
@@ -45,6 +46,9 @@ class Usage:
         with self._tallies.setdefault(stage, _Tally()).timing():
             yield
 
+    def note(self, stage: str, **counts: int) -> None:
+        self._tallies.setdefault(stage, _Tally()).counts.update(counts)
+
     def to_dict(self) -> dict[str, dict[str, int | float]]:
         return {
             stage: {
@@ -52,6 +56,7 @@ class Usage:
                 "prompt_tokens": tally.prompt_tokens,
                 "completion_tokens": tally.completion_tokens,
                 "seconds": round(tally.seconds, 3),
+                **tally.counts,
             }
             for stage, tally in self._tallies.items()
         }

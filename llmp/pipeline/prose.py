@@ -16,8 +16,9 @@ from llmp.llm.protocol import Model
 from llmp.llm.usage import Usage
 from llmp.pddl.writer import write_problem
 from llmp.pipeline.solution import Solution, SolveOptions, solve_into
+from llmp.reading.care import parse_care
 from llmp.reading.picking import pick_domain
-from llmp.reading.reader import Ask, read_task
+from llmp.reading.reader import Ask, Reader
 from llmp.results import SentenceReading
 
 MAX_TASK_CHARACTERS = 100_000
@@ -69,7 +70,7 @@ def translate(text: str, reading: ReadOptions) -> Solution:
 
 
 def _read(text: str, options: ReadOptions, model: Model, usage: Usage) -> Solution:
-    text = _usable(text)
+    text, care = _usable(text), parse_care(options.care)
     if options.domain is None:
         folder, faults = pick_domain(text, list(_named_folders()), usage.meter(model, "pick")), list[Issue]()
         if folder is None:
@@ -80,7 +81,8 @@ def _read(text: str, options: ReadOptions, model: Model, usage: Usage) -> Soluti
         if folder is None or has_errors(faults):
             return Solution(status="invalid", issues=faults)
     with usage.timing("read"):
-        reading = read_task(text, folder, usage.meter(model, "read"), options.progress, options.ask)
+        reading = Reader(folder, usage.meter(model, "read"), options.progress, care).read(text, options.ask)
+    usage.note("read", sentences=len(reading.passages), sentences_by_model=reading.by_model)
     scene = reading.draft.scene
     return Solution(
         status="valid" if scene else "needs_input",

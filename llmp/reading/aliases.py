@@ -64,7 +64,8 @@ def _distinctive_words(name: str) -> frozenset[str]:
     if len(words) == 2 and _is_index(words[1]):
         words[0] = _singular(words[0])
     elif words and name[0].islower():
-        words[-1] = _singular(words[-1])
+        # "Sanding" is done on the "sander".
+        words = [re.sub(r"(?<=[a-z]{3})(?:ing|er)$", "", word) for word in (*words[:-1], _singular(words[-1]))]
     return frozenset(words)
 
 

@@ -1,50 +1,65 @@
-"""The grammar (GBNF) that holds a reply to the domain's forms and to the text's own words."""
+"""The grammar (GBNF) that holds a line to the domain's forms and to the text's own words."""
 
 import json
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from llmp.domain.forms import CORRECTION, Form, Slot, Template
-from llmp.domain.values import VALUE_KINDS
 from llmp.domain.words import HAN, is_function_word, words_of
+from llmp.reading.evidence import Evidence
 
-NOTHING = "nothing"
+NEXT_SENTENCE = "#"
 _MAX_NAME_WORDS = 4
 _MAX_HAN_CHARACTERS = 8
+_MAX_ITEMS = 200
 _IS_HAN = re.compile(f"[{HAN}]")
 
 
-def reply_grammar(forms: Sequence[Form], sentence: str, context: str, may_correct: bool, only_one: bool) -> str:
-    """Names are made of words from `context` or the sentence. Values are copied from the sentence.
+@dataclass(frozen=True)
+class Wording:
+    """The texts that names are made from. `own` serves statements about one thing, and `shared` all others."""
 
-    With `only_one`, the reply is at most one statement, without lists.
-    """
-    rules = _name_rules(without_counts(f"{context} {sentence}", forms))
-    for kind in dict.fromkeys(slot.value_kind for form in forms for slot in form.slots if slot.value_kind):
-        if values := [sentence[start:end] for start, end in VALUE_KINDS[kind].find(sentence)]:
-            rules[kind] = _choice(values)
-    length = len(words_of(sentence))
-    more_items, more_lines = (0, 0) if only_one else (min(length + 20, 200), min(length // 2 + 3, 60))
-    for rule in list(rules):
-        rules[f"{rule}-list"] = f'{rule} (", " {rule}){{0,{more_items}}}'
-    usable = [
-        _sequence(template)
-        for form in forms
-        for template in form.templates
-        if all(_slot_rule(slot) in rules for slot in template.slots)
-    ]
+    own: str
+    shared: str
+    may_correct: bool = False
+
+
+def line_grammar(forms: Sequence[Form], wording: Wording, evidence: Evidence, may_stop: bool) -> str | None:
+    """One statement, or with `may_stop` the sign that the sentence has no more. None if no form can be filled."""
+    verbs = _verbs(forms)
+    rules = _name_rules("name", wording.shared, verbs) | _name_rules("own", wording.own, verbs)
+    value_rules: dict[str, str] = {}
+    items = min(len(words_of(wording.own)) + 20, _MAX_ITEMS)
+
+    def slot_rule(form: Form, template: Template, slot: Slot) -> str | None:
+        name, most = "own" if len(template.slots) == 1 else "name", items
+        if slot.value_kind:
+            values = evidence.values(form, slot.value_kind)
+            if not values:
+                return None
+            name = value_rules.setdefault(_choice(values), f"value{len(value_rules)}")
+            most = len(values) - 1 if slot.value_kind == "period" else items
+        elif name not in rules:
+            return None
+        if slot.shape == "one" or not most:
+            return name
+        rules[f"{name}-{most}"] = f'{name} (", " {name}){{0,{most}}}'
+        return f"{name}-{most}"
+
+    usable = []
+    for form in forms:
+        for template in form.templates:
+            slots = [rule for slot in template.slots if (rule := slot_rule(form, template, slot))]
+            if len(slots) == len(template.slots):
+                usable.append(_sequence(template, slots))
     if not usable:
-        return f"root ::= {_literal(NOTHING)}"
+        return None
+    rules |= {name: body for body, name in value_rules.items()}
     rules["statement"] = " | ".join(usable)
-    rules["line"] = f"{_literal(CORRECTION)}? statement" if may_correct else "statement"
-    rules["root"] = f'{_literal(NOTHING)} | line ("\\n" line){{0,{more_lines}}}'
+    line = f'{_literal(CORRECTION)}? statement "\\n"' if wording.may_correct else 'statement "\\n"'
+    rules["root"] = f"{line} | {_literal(NEXT_SENTENCE)}?" if may_stop else line
     return "\n".join(f"{name} ::= {body}" for name, body in rules.items())
-
-
-def without_counts(text: str, forms: Sequence[Form]) -> str:
-    """The 3 of "3 rooms" counts objects of a type, and is neither a name nor a value."""
-    types = "|".join(re.escape(each) for form in forms for slot in form.slots for each in slot.types)
-    return re.sub(rf"\b\d+ (?=(?:{types})e?s\b)", "", text)
 
 
 def choice_grammar(options: Iterable[str]) -> str:
@@ -56,39 +71,47 @@ def name_vocabulary(text: str) -> set[str]:
     vocabulary = set()
     for word in words_of(text):
         if not is_function_word(word) and word.casefold() != "of":
-            vocabulary |= {word, word.removesuffix("'s"), *word.split("-"), *word.split("/")}
-    vocabulary |= {word[0].lower() + word[1:] for word in vocabulary if word.istitle() and len(word) > 1}
+            vocabulary |= {word, word.removesuffix("'s")}
+            # "Prep-Hall" may be two names, but the parts of "K-1" are none.
+            vocabulary |= set() if re.search(r"\d", word) else {*word.split("-"), *word.split("/")}
+    vocabulary |= {word[0].lower() + word[1:] for word in vocabulary if word.istitle() and word[1:].isalpha()}
     # "Blocks 2 and 3" names Block 2.
     for label in re.findall(r"(\w{3,})s (?:\d|[A-Z]\b)", text):
         vocabulary |= {label, label.removesuffix("e")}
     return {word for word in vocabulary if word and not is_function_word(word)}
 
 
-def _name_rules(text: str) -> dict[str, str]:
+def _verbs(forms: Sequence[Form]) -> set[str]:
+    """The words that follow a name which opens a statement. A name that ran on into one could never end."""
+    templates = [each for form in forms for each in form.templates if each.slots and not each.literals[0]]
+    return {word for each in templates for wording in each.wordings[1] for word in words_of(wording)[:1]}
+
+
+def _name_rules(name: str, text: str, verbs: set[str]) -> dict[str, str]:
     vocabulary = name_vocabulary(text)
     han = sorted(word for word in vocabulary if _IS_HAN.match(word))
     spaced = sorted(vocabulary.difference(han))
-    rules, kinds = {}, []
+    rules, kinds, word = {}, [], f"{name}-word"
     if spaced:
-        rules["word"] = _choice(spaced)
-        kinds.append(f'"the "? word ((" " | " of ") word){{0,{_MAX_NAME_WORDS - 1}}}')
+        rules[word] = _choice(spaced)
+        later = word
+        if verbs & vocabulary and vocabulary - verbs:
+            rules[later := f"{name}-later"] = _choice(sorted(vocabulary - verbs))
+        kinds.append(f'([Tt] "he ")? {word} ((" " | " of ") {later}){{0,{_MAX_NAME_WORDS - 1}}}')
     if han:
-        rules["han"] = f"[{''.join(han)}]"
-        kinds.append(f"{'word? ' if spaced else ''}han{{1,{_MAX_HAN_CHARACTERS}}}{' word?' if spaced else ''}")
-    return {**rules, "name": " | ".join(kinds)} if kinds else {}
+        rules[f"{name}-han"] = f"[{''.join(han)}]"
+        around = f"{word}?" if spaced else ""
+        kinds.append(f"{around} {name}-han{{1,{_MAX_HAN_CHARACTERS}}} {around}")
+    return {**rules, name: " | ".join(kinds)} if kinds else {}
 
 
-def _sequence(template: Template) -> str:
+def _sequence(template: Template, slots: Sequence[str]) -> str:
     # People may leave out a tag such as "doors:". The model may not, or any stray opening would lock it into that form.
     tag = "".join(template.wordings[0][0].partition(":")[:2]) if ":" in template.wordings[0][0] else ""
     parts = [f"({_choice(wording for wording in template.wordings[0] if wording.startswith(tag))})"]
-    for slot, wordings in zip(template.slots, template.wordings[1:], strict=True):
-        parts += [_slot_rule(slot), f"({_choice(wordings)})"]
+    for slot, wordings in zip(slots, template.wordings[1:], strict=True):
+        parts += [slot, f"({_choice(wordings)})"]
     return " ".join(part for part in parts if part != '("")')
-
-
-def _slot_rule(slot: Slot) -> str:
-    return (slot.value_kind or "name") + ("" if slot.shape == "one" else "-list")
 
 
 def _choice(options: Iterable[str]) -> str:

@@ -1,53 +1,79 @@
-"""Notice what a reading left out of the text, and what it added."""
+"""Notice what a reading left out of a sentence, and what it added."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
 
 from llmp.domain.forms import UNNAMED, Statement
+from llmp.domain.numbers import NUMBER, whole_number
 from llmp.domain.statements import Passage
 from llmp.domain.words import HAN, fold, is_function_word, mentioned, name_key, name_words, words_of
 from llmp.reading.grammar import name_vocabulary
+from llmp.reading.spans import stated_times
 
 # With one of these, a sentence can speak of things that it does not name. So can any Chinese sentence.
 _POINTING_WORDS = frozenset(
     """
     it its they them their he him his she her both each all every everything everyone these those former latter
-    rest other others remaining same one ones lot back return reverse swap
+    rest other others remaining same one ones lot back return reverse swap there i me my we our
     """.split()  # noqa: SIM905
 )
+_LIMIT = re.compile(
+    rf"\b(?:only|at most|up to|no more than|maximum of) ({NUMBER})\b|\b({NUMBER}) (?:\w+ )?at (?:most|once|a time)\b",
+    re.IGNORECASE,
+)
+_SMALL_WORDS = frozenset({"a", "of", "past", "starting", "around", "later", "earlier", "up", "从", "到", "的"})
 
 
 def names_in(passages: Iterable[Passage]) -> list[str]:
     return list(dict.fromkeys(name for passage in passages for each in passage.statements for name in each.names()))
 
 
+def points_elsewhere(sentence: str) -> bool:
+    words = {word.partition("'")[0] for word in name_words(sentence)}
+    return bool(words & _POINTING_WORDS or re.search(f"[{HAN}]", sentence))
+
+
 def left_out(passage: Passage, known: Collection[str]) -> list[str]:
-    """Known names, numbers and codes that the sentence has and its statements lack."""
-    used = {word for statement in passage.statements for word in name_words(str(statement))}
-    used |= {part for word in used for part in re.split("[-/]", word)}
-    missing = [name for name in mentioned(passage.sentence, known) if not _is_used(name, used)]
+    """Times, known names, numbers and codes that the sentence has and its statements lack."""
+    used = _words_used(passage.statements)
+    missing = unused_values(passage)
+    missing += [name for name in mentioned(passage.sentence, known) if not _is_used(name, used)]
     covered = used | {word for name in missing for word in name_words(name)}
+    # "Gate 4 (G4)" names one thing twice.
+    covered |= {n for n, code in re.findall(r"(\d+) \((\w+)\)", passage.sentence) if fold(code) in used}
     has_proper_names = any(name.istitle() and not re.search(r"\d", name) for name in known)
     for position, word in enumerate(words_of(passage.sentence)):
-        is_proper = has_proper_names and position > 0 and word[0].isupper() and word != "I"
+        is_proper = has_proper_names and position > 0 and word.istitle() and word != "I"
         is_marked = any(map(str.isdigit, word)) or (is_proper and not is_function_word(word))
-        if is_marked and not set(re.split("[-/]", name_words(word)[0])) <= covered:
+        whole = name_words(word)[0]
+        if is_marked and whole not in covered and not (whole[0].isdigit() and set(whole.split("-")) <= covered):
             missing.append(word)
     return list(dict.fromkeys(missing))
 
 
-def grounded(statements: Sequence[Statement], sentence: str) -> list[Statement]:
-    """Without the statements that have nothing to do with the sentence. A small model makes them up after a heading."""
+def unused_values(passage: Passage) -> list[str]:
+    """Times, lengths of time and limits."""
+    used = _words_used(passage.statements)
+    times = [passage.sentence[start:end] for start, end in stated_times(passage.sentence)]
+    limits = [found[1] or found[2] for found in _LIMIT.finditer(passage.sentence)]
+    return [number for number in limits if fold(number) not in used and whole_number(number) != 1] + [
+        time
+        for time in times
+        if not all(
+            set(word.split("-")) <= used or is_function_word(word) or word in _SMALL_WORDS for word in name_words(time)
+        )
+    ]
+
+
+def is_grounded(statement: Statement, sentence: str) -> bool:
+    """False for a statement that has nothing to do with the sentence. A small model makes such up after a heading."""
+    fillers = [filler for _, filler in statement.filled() if filler != UNNAMED]
+    if not fillers or points_elsewhere(sentence):
+        return True
     words = set(name_words(sentence))
-    if words & _POINTING_WORDS or re.search(f"[{HAN}]", sentence):
-        return list(statements)
     words |= {part for word in words for part in re.split("[-/]", word)}
     words |= {word.removesuffix("s") for word in words}
-    fillers = [[filler for _, filler in each.filled() if filler != UNNAMED] for each in statements]
-    supported = [any(_is_used(filler, words) for filler in its) for its in fillers]
-    # A statement without names cannot be traced, so it stands or falls with the rest of the reply.
-    is_sound = all(is_supported for is_supported, its in zip(supported, fillers, strict=True) if its) or any(supported)
-    return [each for each, its, ok in zip(statements, fillers, supported, strict=True) if ok or (is_sound and not its)]
+    return any(_is_used(filler, words) for filler in fillers)
 
 
 def untraceable(statements: Sequence[Statement], text: str) -> list[str]:
@@ -68,6 +94,25 @@ def untraceable(statements: Sequence[Statement], text: str) -> list[str]:
             )
         )
     )
+
+
+def is_faithful(again: Passage, before: Passage, known: Collection[str]) -> bool:
+    """A second reading may not clear an objection by dropping a name or a goal, or by inventing one."""
+
+    def goal_names(passage: Passage) -> set[str]:
+        return {name_key(name) for each in passage.statements if each.form.is_goal for name in each.names()}
+
+    new_names = set(names_in([again])) - set(names_in([before]))
+    return (
+        set(left_out(again, known)) <= set(left_out(before, known))
+        and len(goal_names(again)) >= len(goal_names(before))
+        and len(mentioned(again.sentence, new_names)) == len(new_names)
+    )
+
+
+def _words_used(statements: Iterable[Statement]) -> set[str]:
+    used = {word for statement in statements for word in name_words(str(statement))}
+    return used | {part for word in used if not re.match(r"[^\W\d].*\d", word) for part in re.split("[-/]", word)}
 
 
 def _numbers_a_name(word: str, name: str, value_kind: str | None) -> bool:

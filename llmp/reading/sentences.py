@@ -4,11 +4,13 @@ import csv
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from llmp.domain.words import WORD, is_function_word, words_of
 
 _PLAIN_MARKS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "\u202f": " ", "\u200b": ""})
 _BULLET = re.compile(r"^\s*(?:[-*•·–]|#{1,6}|\d{1,3}[.)])\s+")
+_MARKDOWN_HEADING = re.compile(r"#{1,6}\s.*\w")
 _TITLES = "mr mrs ms mx dr prof st mt sr jr rev capt sgt lt col gen vs approx e.g i.e cf dept incl"
 _ENDS_IN_TITLE = re.compile(rf"(?<![\w'])(?:{'|'.join(map(re.escape, _TITLES.split()))})\.$", re.IGNORECASE)
 # These end a sentence only when a capital follows.
@@ -18,9 +20,23 @@ _CLAUSE_BREAK = re.compile(r"[;:,]\s+|[，：]|\s+[—–]\s+|—")
 _WRAPPED_LINE_LENGTH = 50
 
 
-def split_sentences(text: str) -> list[str]:
-    sentences = [sentence for line in _logical_lines(text.translate(_PLAIN_MARKS)) for sentence in _split_line(line)]
-    return [" ".join(sentence.split()) for sentence in sentences if WORD.search(sentence)]
+class Sentence(NamedTuple):
+    text: str
+    heading: str = ""
+
+
+def split_sentences(text: str) -> list[Sentence]:
+    """A heading holds down to the next one, or to the first blank line after its items."""
+    sentences: list[Sentence] = []
+    heading = ""
+    for line in _logical_lines(text.translate(_PLAIN_MARKS)):
+        texts = [" ".join(each.split()) for each in _split_line(line) if WORD.search(each)]
+        if not texts and sentences and sentences[-1].text != heading:
+            heading = ""
+        is_heading = bool(texts) and texts[-1].rstrip("*_").endswith((":", "："))
+        sentences += [Sentence(each, "" if is_heading else heading) for each in texts]
+        heading = texts[-1] if is_heading else heading
+    return sentences
 
 
 def split_clauses(sentence: str) -> list[str]:
@@ -46,11 +62,20 @@ def _split_line(line: str) -> Iterator[str]:
     start = 0
     for end in _END.finditer(line):
         sentence = line[start : end.end()].rstrip()
-        goes_on = _ENDS_IN_SHORT_FORM.search(sentence[-8:]) and not line[end.end() : end.end() + 1].isupper()
+        after = line[end.end() : end.end() + 20].partition(" ")[0]
+        # Someone who starts a line without a capital will start the next sentence so too.
+        is_in_lower_case = line[0].islower() and after.isalpha() and not is_function_word(after)
+        goes_on = _ENDS_IN_SHORT_FORM.search(sentence[-8:]) and not after[:1].isupper() and not is_in_lower_case
         if not goes_on and not _ENDS_IN_TITLE.search(sentence[-12:]):
-            yield sentence
+            yield from _split_at_semicolons(sentence)
             start = end.end()
-    yield line[start:]
+    yield from _split_at_semicolons(line[start:])
+
+
+def _split_at_semicolons(sentence: str) -> list[str]:
+    """Only where every piece says something: "Ann; Bo; Cy" is one list."""
+    pieces = re.split(r"(?<=;)\s+(?![^()]*\))", sentence.strip())
+    return pieces if all(map(_says_something, pieces)) else [sentence]
 
 
 def _logical_lines(text: str) -> list[str]:
@@ -66,7 +91,7 @@ def _logical_lines(text: str) -> list[str]:
         if may_continue and line and not _BULLET.match(line) and _continues(logical[-1], line):
             logical[-1] += " " + line
         else:
-            logical.append(_BULLET.sub("", line))
+            logical.append(_BULLET.sub("", line) + (":" if _MARKDOWN_HEADING.fullmatch(line) else ""))
         may_continue = len(line) >= _WRAPPED_LINE_LENGTH
         index += 1
     return logical
@@ -74,6 +99,8 @@ def _logical_lines(text: str) -> list[str]:
 
 def _continues(previous: str, line: str) -> bool:
     """Whether an editor broke the line in mid-sentence."""
+    if previous.endswith(":") or not any(map(is_function_word, words_of(previous))):
+        return False
     last_word = previous.rsplit(maxsplit=1)[-1]
     dangling = is_function_word(last_word) or last_word.endswith(",") or last_word in ("a", "of")
     return dangling or (previous[-1].isalnum() and (line[0].islower() or line.endswith(".") or ". " in line))

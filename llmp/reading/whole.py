@@ -1,17 +1,18 @@
 """Read a whole task in one call, as JSON that pydantic checks. This is the route for strong models."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from pydantic import BaseModel
 
-from llmp.domain.building import Question
 from llmp.domain.folder import DomainFolder
-from llmp.domain.forms import list_forms
+from llmp.domain.forms import Form, Statement, list_forms
 from llmp.domain.statements import Passage, nearest_form, parse_statement, write_readback
 from llmp.llm.protocol import Message, Model
 from llmp.llm.structured import ask_json
 from llmp.prompts import prompt
 from llmp.reading.guards import left_out, names_in, untraceable
+from llmp.reading.route import Manner
+from llmp.reading.sentences import Sentence
 
 _ROUNDS = 3
 
@@ -26,68 +27,96 @@ class Notes(BaseModel):
     sentences: list[SentenceNotes]
 
 
+class ReasonedNotes(BaseModel):
+    reasoning: str
+    sentences: list[SentenceNotes]
+
+
 class WholeReader:
-    def __init__(self, folder: DomainFolder, model: Model, progress: Callable[[str], None]) -> None:
+    def __init__(
+        self, folder: DomainFolder, model: Model, progress: Callable[[str], None], lessons: Sequence[Passage] = ()
+    ) -> None:
         self.passages: list[Passage] = []
         self.doubts: list[str] = []
+        self.read_by_model: list[int] = []
         self._folder, self._model, self._progress = folder, model, progress
-        self._sentences: list[str] = []
-        self._given: list[Passage] = []
-        self._messages: list[Message] = []
+        examples = "\n\n".join(write_readback(example) for example in (*folder.examples, lessons) if example)
+        system = prompt("whole", summary=folder.summary, forms=list_forms(folder.forms), examples=examples)
+        self._system = Message("system", system)
 
-    def read(self, sentences: Sequence[str], given: Sequence[Passage] = ()) -> None:
-        """Reads these sentences after any earlier ones, all in one call."""
-        self._given += given
-        self._sentences += [*("; ".join(map(str, each.statements)) for each in given), *sentences]
-        examples = "\n\n".join(write_readback(example) for example in self._folder.examples)
-        system = prompt("whole", summary=self._folder.summary, forms=list_forms(self._folder.forms), examples=examples)
-        numbered = "\n".join(f"{number}. {sentence}" for number, sentence in enumerate(self._sentences, 1))
-        self._messages = [Message("system", system), Message("user", numbered)]
+    def read(self, sentences: Sequence[Sentence], given: Sequence[Passage] = (), afresh: bool = False) -> None:
+        self.passages = [*self.passages, *given]
+        first = len(self.passages)
+        known = f"Names so far: {', '.join(names_in(self.passages))}.\n" if afresh else ""
+        self.passages += [Passage(sentence.text) for sentence in sentences]
+        wanted = range(first, len(self.passages))
+        self.read_by_model += wanted
+        messages = [self._system, Message("user", known + self._numbered(max(first - 1, 0) if afresh else 0, first))]
         self._progress("Reading the task")
         for attempt in range(_ROUNDS):
-            self.passages, self.doubts, faults = self._ask()
-            known = names_in(self.passages)
-            if attempt == 0:
-                faults += [
-                    f"Sentence {number} has {', '.join(missing)}, which no statement uses. Add what matters."
-                    for number, passage in enumerate(self.passages, 1)
-                    if (missing := left_out(passage, known))
-                ]
+            readings, doubts, faults = self._ask(messages, wanted)
+            self.passages[first:] = [Passage(self.passages[index].sentence, readings[index]) for index in wanted]
+            names = names_in(self.passages)
+            faults += [
+                f"Sentence {index + 1} has {', '.join(missing)}, which no statement uses. Add what matters."
+                for index in (wanted if attempt == 0 else ())
+                if (missing := left_out(self.passages[index], names))
+            ]
             if not faults:
                 break
-            self._send_back(faults)
+            listed = "\n".join(f"- {fault}" for fault in faults[:30])
+            messages.append(Message("user", f"The checks found:\n{listed}\nSend the whole JSON again."))
+        self.doubts += doubts
 
-    def repair(self, questions: Sequence[Question], faults: Callable[[list[Passage]], int]) -> None:
-        """Keeps the new reading only if it has fewer faults, and drops no claim to get there."""
-        self._progress("Reading the task again")
-        advice = "If the text itself leaves this open or contradicts itself, change nothing."
-        self._send_back([*(question.text for question in questions), advice])
-        passages, doubts, _ = self._ask()
-        keeps_claims = all(_claims(passages, goals) >= _claims(self.passages, goals) for goals in (True, False))
-        if keeps_claims and len(doubts) <= len(self.doubts) and faults(passages) < faults(self.passages):
-            self.passages, self.doubts = passages, doubts
+    def doubtful(self) -> list[int]:
+        known = names_in(self.passages)
+        return [index for index in self.read_by_model if left_out(self.passages[index], known)]
 
-    def _send_back(self, faults: list[str]) -> None:
-        listed = "\n".join(f"- {fault}" for fault in faults[:30])
-        self._messages.append(Message("user", f"The checks found:\n{listed}\nSend the whole JSON again."))
+    def weakest_form(self, index: int) -> Form | None:
+        return next((each.form for each in self.passages[index].statements), None)
 
-    def _ask(self) -> tuple[list[Passage], list[str], list[str]]:
-        """The passages, the doubts to put to the user, and the faults to send back to the model."""
-        text = " ".join(self._sentences)
-        notes = ask_json(self._model, self._messages, Notes, max_tokens=min(4000 + len(text), 16000))
-        self._messages.append(Message("assistant", notes.model_dump_json()))
-        passages = [*self._given, *map(Passage, self._sentences[len(self._given) :])]
+    def again(self, index: int, manner: Manner) -> list[Statement] | None:
+        self._progress("Reading a doubtful sentence again")
+        request = [
+            self._numbered(0, len(self.passages)),
+            f"Read sentence {index + 1} again, and send its entry alone. {manner.note}",
+            f'Do without the form "{manner.without.templates[0]}".' if manner.without else "",
+            "If the text itself leaves something open or contradicts itself, change nothing.",
+        ]
+        messages = [self._system, Message("user", "\n".join(filter(None, request)))]
+        readings, doubts, _ = self._ask(messages, [index], manner)
+        return None if doubts else readings[index]
+
+    def with_reading(self, passages: list[Passage], index: int, statements: list[Statement]) -> list[Passage]:
+        return [*passages[:index], Passage(passages[index].sentence, statements), *passages[index + 1 :]]
+
+    def _numbered(self, start: int, unread: int) -> str:
+        """The sentences from `start` on. Those before `unread` come with their statements."""
+        return "\n".join(
+            f"{index + 1}. {each.sentence}"
+            + (f" [read as: {'; '.join(map(str, each.statements))}]" if index < unread else "")
+            for index, each in enumerate(self.passages[start:], start)
+        )
+
+    def _ask(
+        self, messages: list[Message], wanted: Collection[int], manner: Manner | None = None
+    ) -> tuple[dict[int, list[Statement]], list[str], list[str]]:
+        """The statements by sentence, the doubts to put to the user, and the faults to send back to the model."""
+        text = " ".join(each.sentence for each in self.passages)
+        shape: type[Notes | ReasonedNotes] = ReasonedNotes if manner and manner.thinks else Notes
+        seed = manner.seed if manner else None
+        notes = ask_json(self._model, messages, shape, max_tokens=min(4000 + len(text), 16000), seed=seed)
+        messages.append(Message("assistant", notes.model_dump_json()))
+        readings: dict[int, list[Statement]] = {index: [] for index in wanted}
         doubts, faults = [], []
         for entry in notes.sentences:
-            if not 1 <= entry.number <= len(passages):
+            if not 1 <= entry.number <= len(self.passages):
                 faults.append(f"There is no sentence {entry.number}.")
                 doubts += [f'Does the task say "{line}"?' for line in entry.statements]
+            if entry.number - 1 not in readings:
                 continue
-            if entry.number <= len(self._given):
-                continue
-            passage = passages[entry.number - 1]
             if entry.cannot_express.strip():
-                doubts.append(f'This domain cannot express "{entry.cannot_express}". Can the task do without it?')
+                doubts.append(f'This domain has no way to say "{entry.cannot_express}". Can the task do without it?')
             for line in dict.fromkeys(entry.statements):
                 statement = parse_statement(line, self._folder.forms)
                 if statement is None:
@@ -95,13 +124,8 @@ class WholeReader:
                 elif invented := untraceable([statement], text):
                     fault = f'"{invented[0]}", in "{line}", is not in the text. Copy the user\'s words.'
                 else:
-                    passage.statements.append(statement)
+                    readings[entry.number - 1].append(statement)
                     continue
                 faults.append(fault)
-                doubts.append(f'Could you say this another way? "{passage.sentence}"')
-        return passages, list(dict.fromkeys(doubts)), faults
-
-
-def _claims(passages: Sequence[Passage], only_goals: bool) -> int:
-    statements = (each for passage in passages for each in passage.statements if each.form.is_goal or not only_goals)
-    return sum(1 for statement in statements for _ in statement.split())
+                doubts.append(f'Could you say this another way? "{self.passages[entry.number - 1].sentence}"')
+        return readings, list(dict.fromkeys(doubts)), faults

@@ -20,7 +20,8 @@ from llmp.llm.engine import Engine
 from llmp.llm.protocol import Message, Request
 from llmp.llm.remote import RemoteModel
 from llmp.llm.structured import ask_json
-from llmp.reading.grammar import NOTHING, reply_grammar
+from llmp.reading.evidence import Evidence
+from llmp.reading.grammar import Wording, line_grammar
 
 CITIES = 'root ::= "The capital of France is " ("Rome" | "Paris" | "Oslo") "."'
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
@@ -182,9 +183,11 @@ def is_running(process_id):
 def test_the_engine_holds_a_reply_to_each_domains_grammar(model, domain):
     forms = open_domain(domain)[0].forms
     sentence = 'Zoë\'s "blue" C++ book, 厨房 and Bay 2 take 20 min, Monday 9-10.'
-    grammar = reply_grammar(forms, sentence, "", may_correct=False, only_one=True)
-    reply = model.complete(Request(messages=(Message("user", sentence),), max_tokens=120, grammar=grammar))
-    assert reply.text == NOTHING or parse_statement(reply.text, forms)
+    singles = [form for form in forms if all(slot.shape == "one" for slot in form.slots)] or forms
+    grammar = line_grammar(singles, Wording(sentence, sentence), Evidence(sentence), may_stop=False)
+    messages = (Message("user", "Take notes."), Message("assistant", f"# {sentence}\n"))
+    reply = model.complete(Request(messages=messages, max_tokens=120, grammar=grammar))
+    assert parse_statement(reply.text, forms)
 
 
 def test_a_task_goes_through_the_engine_to_an_outcome(model, tmp_path):

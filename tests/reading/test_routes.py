@@ -32,7 +32,8 @@ def test_each_sentence_is_one_call_after_the_same_prefix():
     assert [step.action for step in result.steps] == ["move", "pick", "move", "drop"]
     assert result.reading[1].statements == tuple(ERRAND.split("\n"))
     first, second = model.requests
-    assert second.messages[: len(first.messages)] == first.messages
+    assert second.messages[:-1] == first.messages[:-1]
+    assert second.messages[-1].text.startswith(first.messages[-1].text)
     assert '"mug"' in second.grammar
     assert '"mug"' not in first.grammar
 
@@ -45,11 +46,10 @@ def test_one_reading_serves_sentences_of_one_shape_until_a_heading():
     assert "(:goal (and (on c39 c40)))" in result.problem_pddl
 
 
-def test_a_name_that_was_left_out_is_asked_about():
-    text = "The robot is in the hall with a mug and a cup. Take the mug and the cup to the den."
-    model = ScriptedModel(f"{START}\nnow: mug, cup are in hall", "goal: mug is in den", "goal: cup is in den")
-    assert "(item-at cup den)" in plan(text, model).problem_pddl
-    assert "cup" in model.requests[-1].messages[-1].text
+def test_the_model_may_not_stop_while_a_known_name_is_unused():
+    model = ScriptedModel(f"{START}\nnow: mug is in hall", "goal: mug is in den")
+    plan("The robot is in the hall with a mug. Take the mug to the den.", model)
+    assert ['"#"' in request.grammar for request in model.requests] == [True, False]
 
 
 def test_a_short_name_and_its_long_form_are_one_thing():
@@ -75,7 +75,7 @@ def test_a_contradiction_is_not_mended_by_dropping_a_fact():
 
 def test_a_cut_off_reply_is_never_a_reading():
     cut = Reply(text=ERRAND, cut_off=True)
-    result = plan(MUG, ScriptedModel(START, cut, "now: mug is in kitchen", cut, cut))
+    result = plan(MUG, ScriptedModel(START, cut, cut, cut))
     assert result.status == "needs_input"
     assert "Bring the mug" in result.questions[0]
 
@@ -146,11 +146,11 @@ def test_statements_made_up_for_a_heading_are_dropped():
     model = ScriptedModel(START, "goal: the robot is in hall\nrooms: hall", ERRAND)
     result = plan(MUG.replace("Bring", "Here is the job. Bring"), model)
     assert (result.reading[1].statements, len(result.steps)) == ((), 4)
-    assert model.requests[-1].messages[-2].text == "nothing"
+    assert "Here is the job.\n# Bring" in model.requests[-1].messages[-1].text
 
 
 def test_running_on_after_a_heading_is_not_a_doubt():
-    model = ScriptedModel(START, Reply(text="rooms: hall, hall, hall", cut_off=True), "rooms: hall", ERRAND)
+    model = ScriptedModel(START, Reply(text="rooms: hall, hall, hall", cut_off=True, confidence=0.001), ERRAND)
     assert plan(MUG.replace("Bring", "Here is the job. Bring"), model).status == "solved"
 
 
@@ -180,7 +180,7 @@ def test_a_count_is_not_renamed_with_the_block_of_that_number():
     assert plan("Of 2 boxes, Box 1 is on Box 2. Put 2 on 1.", model, "blocks").steps[-1].args == ("Box 2", "Box 1")
 
 
-def test_a_form_is_withdrawn_where_the_sentence_has_no_cue_for_it():
-    model = ScriptedModel("now: from the table up: P, Q", "now: P, Q are on the table", "goal: from the table up: Q, P")
+def test_a_form_is_closed_where_the_sentence_has_no_cue_for_it():
+    model = ScriptedModel("now: P, Q are on the table", "goal: from the table up: Q, P")
     assert len(plan("P and Q lie side by side. Pile them with Q at the bottom, then P.", model, "blocks").steps) == 2
-    assert "from the table up" not in model.requests[1].grammar
+    assert ["from the table up" in request.grammar for request in model.requests] == [False, True]

@@ -33,9 +33,9 @@ _AFTER = (
 _HOURS = re.sub(r"\((?!\?)", "(?:", f"{_RANGE}|{_BEFORE}|{_AFTER}|{_PART}|{_ALWAYS}")
 _ATOM = re.compile(rf"(?:{OPENS}|(?![ -~]))(?:(?P<days>{DAYS})|{_HOURS})(?:{CLOSES}|(?<![ -~]))", re.IGNORECASE)
 _POINT = re.compile(rf"(?:{OPENS}|(?![ -~]))(?:(?P<day>{ONE_DAY})|{CLOCK})(?:{CLOSES}|(?<![ -~]))", re.IGNORECASE)
-_FILLER = re.compile(r"(?:[\s,;:，、：的和或在从]|\b(?:and|or|on|at|in|the|during|from|of)\b)*", re.IGNORECASE)
+_FILLER = re.compile(r"(?i)(?:[\s,;:，、：的和或在从]|\b(?:and|or|on|at|in|the|during|from|of|either|both)\b)*")
 _DAY_THEN_HOURS = re.compile(r"[:：的]? ?(?:(?:at|during|from|in the) )?", re.IGNORECASE)
-_HOURS_THEN_DAY = re.compile(r" (?:on )?", re.IGNORECASE)
+_HOURS_THEN_DAY = re.compile(r" (?:on )?(?:either |both )?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,20 @@ def find_periods(text: str) -> list[Span]:
         if re.fullmatch(_RANGE, found[0], re.IGNORECASE) and (lead := re.match("from |从", found[0], re.IGNORECASE)):
             spans.append((found.start() + lead.end(), found.end()))
     return sorted(span for span in {*spans, *_pairs(text, atoms, "days")} if parse_period(text[slice(*span)]))
+
+
+def find_stretches(text: str) -> list[list[Span]]:
+    """Days and hours that follow each other with only joining words between, and so make one claim."""
+    lengths = find_durations(text, bare=False)
+    stretches: list[list[Span]] = []
+    for found in _ATOM.finditer(text):
+        if not _atom(found) or _ends_in_length(found, lengths):
+            continue
+        if stretches and _FILLER.fullmatch(text, stretches[-1][-1][1], found.start()):
+            stretches[-1].append(found.span())
+        else:
+            stretches.append([found.span()])
+    return stretches
 
 
 def group_periods(atoms: Sequence[Hours | Days]) -> list[Period]:

@@ -1,0 +1,78 @@
+"""What a sentence still has to give, as its statements are written one by one."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from llmp.domain.forms import Form, Statement
+from llmp.domain.times.units import Span
+from llmp.domain.words import is_function_word, name_words
+from llmp.reading.spans import value_spans
+
+_CLAUSE_BREAK = re.compile(r"[,;，；]|\b(?:but|except|apart|other than|while|whereas|and|otherwise)\b", re.IGNORECASE)
+
+
+class Evidence:
+    def __init__(self, sentence: str) -> None:
+        self._sentence = sentence
+        self._words = Counter(_stems(sentence))
+        self._taken: list[tuple[Span, str]] = []
+
+    def values(self, form: Form, kind: str) -> list[str]:
+        """One value may serve several things, as in "both take an hour", but it has only one meaning."""
+        return list(dict.fromkeys(self._sentence[slice(*span)] for span in self._open_spans(form, kind)))
+
+    def is_fresh(self, statement: Statement) -> bool:
+        """Whether the statement has a word of the sentence that no earlier one used up."""
+        return any(self._words[stem] > 0 for stem in _stems(str(statement)))
+
+    def use(self, statement: Statement) -> None:
+        self._words.subtract(set(_stems(str(statement))))
+        for slot, words in statement.filled():
+            spans = self._open_spans(statement.form, slot.value_kind) if slot.value_kind else []
+            taken = {span for span, _ in self._taken}
+            # A list of periods comes back as one filler.
+            for text in {words, *words.split(", ")}:
+                matching = [span for span in spans if self._sentence[slice(*span)] == text]
+                self._taken += [(span, statement.form.name) for span in sorted(matching, key=taken.__contains__)[:1]]
+
+    def _open_spans(self, form: Form, kind: str) -> list[Span]:
+        others = [span for span, name in self._taken if name != form.name]
+        return [
+            (start, end)
+            for start, end in value_spans(self._sentence, kind)
+            if not any(start < taken_end and taken_start < end for taken_start, taken_end in others)
+            and not _is_barred(form, self._clause_before(start))
+        ]
+
+    def _clause_before(self, position: int) -> str:
+        """The words that lead up to a value, back to the start of their clause."""
+        return _CLAUSE_BREAK.split(self._sentence[:position].rstrip(", "))[-1]
+
+
+def cued(forms: Sequence[Form], text: str) -> list[Form]:
+    """The forms that the text is open to. A barring cue closes a form with values only to those in its clause."""
+
+    def is_open(form: Form) -> bool:
+        wanted = [cue for cue in form.cues if not cue.startswith("!")]
+        has_values = any(slot.value_kind for slot in form.slots)
+        return (not wanted or any(_has(text, cue) for cue in wanted)) and (has_values or not _is_barred(form, text))
+
+    return list(filter(is_open, forms))
+
+
+def _is_barred(form: Form, text: str) -> bool:
+    """ "Not free" does not bar what "free" bars."""
+    barring = [cue[1:] for cue in form.cues if cue.startswith("!")]
+    return any(_has(text, cue) and not _has(text, f"not {cue}") and not _has(text, f"not be {cue}") for cue in barring)
+
+
+def _has(text: str, cue: str) -> bool:
+    """A cue that ends in * is the start of a word."""
+    words = re.sub(r"(?:n't|(?<=\bcan)not) ", " not ", f" {' '.join(name_words(text))} ")
+    return f" {' '.join(name_words(cue))}{'' if cue.endswith('*') else ' '}" in words
+
+
+def _stems(text: str) -> list[str]:
+    words = [word for word in name_words(text) if not is_function_word(word) and word != "of"]
+    return [re.sub(r"(?<=[^\W\d]{3})e?s$", "", word) for word in words]

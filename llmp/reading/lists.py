@@ -1,0 +1,78 @@
+"""Write out the lists that people shorten: ranges of names, and codes with only spaces between them."""
+
+import re
+from collections.abc import Iterable
+
+from llmp.domain.words import WORD, words_of
+
+_MAX_RANGE = 1000
+_STEM = r"[^\W\d]*[-_]?"
+_RANGE = re.compile(
+    rf"(?<![\w:.-])(?P<label>[^\W\d]{{3,}} )?(?P<stem>{_STEM})(?P<first>\d{{1,4}})"
+    r"(?P<link> (?:through|thru|to) |\s?(?:–|\.\.\.?|…)\s?|-)"
+    r"(?:(?P<again>[^\W\d]{3,}) )?(?P=stem)(?P<last>\d{1,4})(?![\w:-]|\.\d)"
+)
+_NUMBERING = re.compile(r"numbered|label+ed|named|marked|called", re.IGNORECASE)
+_NO_PLURAL = frozenset("is was has as his its this plus less across towards".split())  # noqa: SIM905
+_VERB = re.compile(r"(?:goe|move|lead|connect|take|carrie|bring|flie|drive|travel|belong|need|send|ship|link)s", re.I)
+_EXCEPT = re.compile(r"\b(?:except|apart from|other than|but not|excluding|save for)\b(?: for)?([^.;]*)", re.IGNORECASE)
+
+
+def is_code(word: str) -> bool:
+    """Such as "b4" or "K-12", as opposed to a word, a number or a time."""
+    return word[0].isalpha() and any(map(str.isdigit, word))
+
+
+def as_row(sentence: str) -> list[str] | None:
+    """The codes of a line that holds nothing else, as a row of a map does."""
+    words = words_of(sentence)
+    return words if all(map(is_code, words)) and not WORD.sub("", sentence).strip(" ,|") else None
+
+
+def spell_out(sentence: str, has_times: bool) -> str:
+    """With `has_times`, a range of bare numbers may be hours, and is left alone."""
+    excepted = {word for found in _EXCEPT.finditer(sentence) for word in _opening_list(found[1])}
+
+    def members(found: re.Match[str]) -> str:
+        first, last, label = int(found["first"]), int(found["last"]), found["label"] or ""
+        if not 1 < last - first < _MAX_RANGE or (has_times and not found["stem"]) or not _is_range(found):
+            return found[0]
+        width = len(found["first"]) if found["first"].startswith("0") else 0
+        names = (f"{found['stem']}{number:0{width}}" for number in range(first, last + 1))
+        *others, final = [name for name in names if name not in excepted] or [""]
+        each = label if found["again"] else ""
+        return f"{label}{f', {each}'.join(others)} and {each}{final}" if others else found[0]
+
+    return _with_commas(_RANGE.sub(members, sentence))
+
+
+def with_spaces(sentence: str, names: Iterable[str]) -> str:
+    """Puts back the space in a slip such as "Ravihas left"."""
+    for name in (each for each in names if each.istitle() and len(each) > 2 and each in sentence):
+        sentence = re.sub(rf"\b({re.escape(name)})(is|has|was|will|can|would)\b", r"\1 \2", sentence)
+    return sentence
+
+
+def _is_range(found: re.Match[str]) -> bool:
+    """ "From bay1 to bay4" is a trip, and "K1-4" a name. After a plural, as in "bays 1 to 4", both are ranges."""
+    label = (found["label"] or "").strip()
+    if found["again"] and found["again"].casefold() != label.casefold():
+        return False
+    if found["link"] not in (" to ", "-", "–"):
+        return True
+    is_plural = label.endswith("s") and label.casefold() not in _NO_PLURAL and not _VERB.fullmatch(label)
+    return is_plural or bool(_NUMBERING.fullmatch(label))
+
+
+def _opening_list(text: str) -> list[str]:
+    listed = re.match(r"(?:[\s,]|and\b|(?:[^\W\d]+ )?[\w-]*\d[\w-]*)*", text)
+    return words_of(listed[0]) if listed else []
+
+
+def _with_commas(sentence: str) -> str:
+    words = list(WORD.finditer(sentence))
+    for before, after in reversed(list(zip(words, words[1:], strict=False))):  # noqa: RUF007
+        is_alike = is_code(before[0]) and re.sub(r"\d+", "0", before[0]) == re.sub(r"\d+", "0", after[0])
+        if is_alike and sentence[before.end() : after.start()] == " ":
+            sentence = f"{sentence[: before.end()]},{sentence[before.end() :]}"
+    return sentence

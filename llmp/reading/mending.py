@@ -1,0 +1,110 @@
+"""Read again the sentences that the rules object to. A new reading stays if it is faithful and has fewer faults."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from llmp.domain.building import Question
+from llmp.domain.forms import Statement
+from llmp.domain.statements import Passage
+from llmp.domain.words import mentioned
+from llmp.reading.guards import is_faithful, names_in
+from llmp.reading.route import Manner, Route
+
+_ROUNDS = 2
+_SUSPECTS = 2
+_DEEPEST = 4
+
+
+@dataclass(frozen=True)
+class Mender:
+    """`objections` gives the questions that a reading raises. `may_spend` is false once the budget is used up."""
+
+    route: Route
+    objections: Callable[[list[Passage]], Sequence[Question]]
+    may_spend: Callable[[], bool]
+
+    def faults(self, passages: list[Passage]) -> int:
+        return sum(max(len(question.names), 1) for question in self.objections(passages))
+
+    def repair(self) -> None:
+        """Shows the model the objection beside the sentence that it points to."""
+        tried = set()
+        for _ in range(_ROUNDS):
+            before = self.route.passages
+            questions = self.objections(before)
+            for index in self.suspects(questions)[:_SUSPECTS]:
+                note = note_for(before[index], questions)
+                if (index, note) in tried or not self.may_spend():
+                    continue
+                tried.add((index, note))
+                trial = self.trial(before, index, self.route.again(index, Manner(note=note)))
+                if trial and self.faults(trial) < self.faults(before):
+                    self.route.passages = self._without_extras(before, index, trial[index].statements)
+                    break
+            if self.route.passages is before:
+                return
+
+    def search(self) -> None:
+        """Tries other readings of several sentences together, depth first, and goes back from dead ends."""
+        start = self.route.passages
+        if not (questions := self.objections(start)):
+            return
+        indices = list(dict.fromkeys([*self.suspects(questions), *self.route.doubtful()]))[:_DEEPEST]
+        readings: dict[tuple[int, Manner], list[Statement] | None] = {}
+
+        def candidates(index: int) -> Iterator[list[Statement] | None]:
+            for manner in (Manner(without=self.route.weakest_form(index)), Manner(seed=1)):
+                if (index, manner) not in readings and self.may_spend():
+                    readings[index, manner] = self.route.again(index, manner)
+                yield readings.get((index, manner))
+
+        def descend(passages: list[Passage], rest: Sequence[int]) -> list[Passage] | None:
+            if not (faults := self.faults(passages)):
+                return passages
+            if not rest:
+                return None
+            for statements in candidates(rest[0]):
+                trial = self.trial(passages, rest[0], statements)
+                if trial and self.faults(trial) <= faults and (found := descend(trial, rest[1:])):
+                    return found
+            return descend(passages, rest[1:])
+
+        self.route.passages = descend(start, indices) or start
+
+    def trial(self, passages: list[Passage], index: int, statements: list[Statement] | None) -> list[Passage] | None:
+        """The passages with one read anew, or None if that is the same reading, or an unfaithful one."""
+        old = passages[index]
+        if statements is None or statements == old.statements:
+            return None
+        changed = self.route.with_reading(passages, index, statements)
+        # A name that only this sentence has may be dropped, but not as a way to be rid of an objection.
+        known = names_in(changed if self.faults(changed) == self.faults(passages) else passages)
+        return changed if is_faithful(changed[index], old, known) else None
+
+    def suspects(self, questions: Sequence[Question]) -> list[int]:
+        """The sentences that speak most of what the questions are about, or else those that gave no statement."""
+        if not questions:
+            return []
+        names = {name for question in questions for name in question.names}
+        passages = {index: self.route.passages[index] for index in self.route.read_by_model}
+        scores = {
+            index: len({*mentioned(each.sentence, names), *names.intersection(names_in([each]))})
+            for index, each in passages.items()
+        }
+        doubtful = self.route.doubtful()
+        ranked = sorted((index for index in scores if scores[index]), key=lambda i: (-scores[i], i not in doubtful))
+        return ranked or doubtful or [index for index, each in passages.items() if not each.statements]
+
+    def _without_extras(self, before: list[Passage], index: int, statements: list[Statement]) -> list[Passage]:
+        """A question invites invention, so a new statement stays only if it answers one."""
+        best = self.route.with_reading(before, index, statements)
+        for added in [each for each in statements if each not in before[index].statements]:
+            trial = self.trial(before, index, [each for each in best[index].statements if each != added])
+            if trial and self.faults(trial) <= self.faults(best):
+                best = trial
+        return best
+
+
+def note_for(passage: Passage, questions: Sequence[Question]) -> str:
+    about = [each.text for each in questions if not each.names or mentioned(passage.sentence, each.names)]
+    return f"({' '.join(about[:2])})" if about else ""

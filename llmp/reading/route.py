@@ -1,0 +1,45 @@
+"""What the two ways of reading have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from llmp.domain.forms import Form, Statement
+from llmp.domain.statements import Passage
+from llmp.reading.sentences import Sentence
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manner:
+    """How to read a sentence another time: with a remark, by sampling, after reasoning, or without one form."""
+
+    note: str = ""
+    seed: int | None = None
+    thinks: bool = False
+    without: Form | None = None
+
+
+class Route(Protocol):
+    """A way for a model to read. `doubts` are questions for the user about sentences that could not be read.
+
+    A sentence is known by its index in `passages`.
+    """
+
+    passages: list[Passage]
+    doubts: list[str]
+
+    @property
+    def read_by_model(self) -> list[int]: ...
+
+    def read(self, sentences: Sequence[Sentence], given: Sequence[Passage] = (), afresh: bool = False) -> None:
+        """`given` are the user's own statements, which come first. `afresh` hides most of what was read before."""
+
+    def doubtful(self) -> list[int]:
+        """The sentences whose reading looks unsure, the worst first."""
+
+    def weakest_form(self, index: int) -> Form | None: ...
+
+    def again(self, index: int, manner: Manner) -> list[Statement] | None:
+        """Another reading of a sentence that the model read, or None if it gave none. Changes nothing."""
+
+    def with_reading(self, passages: list[Passage], index: int, statements: list[Statement]) -> list[Passage]: ...
