@@ -1,61 +1,129 @@
-"""Measure how often llmp reads a task right: `python -m benchmarks.reading DATA SET...`.
+"""Measure how often a task is read right: `python -m benchmarks.reading DATA SET...`.
 
-Replies are kept in a cache, so a run that is stopped resumes where it was, and a change to the code pays only for
-the requests that it changes.
+Replies are kept in a cache, with the time that each took. So a run that is stopped resumes where it was, and a change
+to the code pays only for the requests that it changes.
 """
 
 import argparse
 import json
+import statistics
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import llmp
-from benchmarks.task_sets import SETS
+from benchmarks import baselines
+from benchmarks.task_sets import SETS, Task
 from llmp.folders import cache_folder
 from llmp.llm.cache import CachedModel
 from llmp.llm.choice import open_model
+from llmp.llm.protocol import Message, Model, Reply, Request
+from llmp.pipeline import prose
+from llmp.pipeline.solution import SolveOptions
+
+_HELLO = Message("user", "Hello")
+
+
+@dataclass
+class Cost:
+    """`seconds` is the model's time, as it was when each reply was first made."""
+
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0.0
+
+
+class Metered:
+    """Leaves out the engine's work on a fixed prompt, which it does once for a domain and keeps on disk."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self.name, self.takes_grammar, self.cost = model, model.name, model.takes_grammar, Cost()
+
+    def complete(self, request: Request) -> Reply:
+        if self.takes_grammar and request.fixed_messages:
+            prefix = request.messages[: request.fixed_messages]
+            self._model.complete(Request(messages=(*prefix, _HELLO), max_tokens=1, fixed_messages=len(prefix)))
+        reply = self._model.complete(request)
+        self.cost.calls += 1
+        self.cost.prompt_tokens += reply.prompt_tokens
+        self.cost.completion_tokens += reply.completion_tokens
+        self.cost.seconds += reply.seconds
+        return reply
+
+    def close(self) -> None:
+        pass
+
+
+def with_llmp(task: Task, model: Model, care: str | None = None) -> llmp.Result:
+    reading = prose.ReadOptions(domain=task.domain, model=model, care=care)
+    return prose.plan(task.text, reading, SolveOptions(quality=task.quality), explain=False)
+
+
+def on_bare_domain(task: Task, model: Model, care: str | None = None) -> llmp.Result:
+    return with_llmp(replace(task, domain=str(baselines.folder_of(task) / "domain.pddl")), model, care)
+
+
+Method = Callable[[Task, Model], llmp.Result]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("sets", nargs="+", metavar="SET[:FIRST-LAST]", help=", ".join(SETS))
+    parser.add_argument("sets", nargs="+", metavar="SET[:1-4,7]", help=", ".join(SETS))
+    parser.add_argument("--method", choices=("llmp", "bare", "direct", "llm+p"), default="llmp")
+    parser.add_argument("--care", default="none", help="as for llmp plan")
     parser.add_argument("--model")
     parser.add_argument("--base-url")
     parser.add_argument("--cache", type=Path, default=cache_folder() / "benchmark-replies.sqlite")
     parser.add_argument("--results", type=Path, help="append each task's whole result to this JSONL file")
     options = parser.parse_args()
-    model = CachedModel(open_model(options.model, options.base_url), options.cache)
-    try:
+    methods: dict[str, Method] = {
+        "llmp": partial(with_llmp, care=options.care),
+        "bare": partial(on_bare_domain, care=options.care),
+        "direct": baselines.plan_directly,
+        "llm+p": baselines.write_the_problem,
+    }
+    with closing(CachedModel(open_model(options.model, options.base_url), options.cache)) as model:
         for selection in options.sets:
-            run_set(selection, options.data, model, options.results)
-    finally:
-        model.close()
+            entries = []
+            for entry in run_set(selection, options.data, methods[options.method], model):
+                entries.append(entry)
+                if options.results:
+                    with options.results.open("a", encoding="utf-8") as file:
+                        print(json.dumps(entry, ensure_ascii=False), file=file)
+            print(f"{selection}: {summary(entries)}", flush=True)
 
 
-def run_set(selection: str, data: Path, model: CachedModel, results: Path | None) -> None:
-    name, _, span = selection.partition(":")
-    first, _, last = span.partition("-")
-    tasks = list(SETS[name](data))[int(first or 1) - 1 : int(last or first) if span else None]
-    verdicts: Counter[str] = Counter()
+def run_set(selection: str, data: Path, method: Method, model: Model) -> Iterator[dict[str, Any]]:
+    name, _, spans = selection.partition(":")
+    tasks = list(SETS[name](data))
+    if spans:
+        edges = [[int(edge) for edge in span.split("-")] for span in spans.split(",")]
+        tasks = [task for span in edges for task in tasks[span[0] - 1 : span[-1]]]
     for task in tasks:
-        result = llmp.plan(task.text, task.domain, model=model, explain=False)
-        verdict = task.judge(result)
-        verdicts[verdict] += 1
-        cost = result.usage["read"]
-        print(
-            f"{name} {task.name}: {verdict} ({result.status}), {cost['calls']} calls, "
-            f"{cost['prompt_tokens']}+{cost['completion_tokens']} tokens, {cost['seconds']:.0f} s",
-            flush=True,
-        )
-        if results:
-            with results.open("a", encoding="utf-8") as file:
-                entry = {"set": name, "task": task.name, "verdict": verdict, **result.to_dict()}
-                print(json.dumps(entry, ensure_ascii=False), file=file)
-    print(
-        f"{selection}: {verdicts['right']} of {len(tasks)} right, {verdicts['wrong']} wrong but accepted, "
-        f"{verdicts['declined']} declined",
-        flush=True,
+        metered = Metered(model)
+        result = method(task, metered)
+        verdict, cost = task.judge(result), metered.cost
+        tokens = f"{cost.prompt_tokens}+{cost.completion_tokens} tokens"
+        print(f"{name} {task.name}: {verdict} ({result.status}), {tokens}, {cost.seconds:.0f} s", flush=True)
+        yield {"set": name, "task": task.name, "verdict": verdict, **result.to_dict(), "model_cost": asdict(cost)}
+
+
+def summary(entries: list[dict[str, Any]]) -> str:
+    verdicts = Counter(entry["verdict"] for entry in entries)
+    cost = {name: statistics.median(entry["model_cost"][name] for entry in entries) for name in asdict(Cost())}
+    read = [entry["usage"].get("read", {}) for entry in entries]
+    sentences, by_model = (sum(each.get(name, 0) for each in read) for name in ("sentences", "sentences_by_model"))
+    return (
+        f"{verdicts['right']} of {len(entries)} right, {verdicts['wrong']} wrong but accepted, "
+        f"{verdicts['declined']} declined. Medians: {cost['prompt_tokens']:.0f} prompt tokens, "
+        f"{cost['completion_tokens']:.0f} written, {cost['seconds']:.0f} s."
+        + (f" The model read {by_model / sentences:.0%} of the sentences." if sentences else "")
     )
 
 

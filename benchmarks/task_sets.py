@@ -1,23 +1,24 @@
 """The public task sets, each task with the judge of its answers."""
 
 import json
+import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, Literal
 
 import llmp
 from benchmarks import natural_plan
 from benchmarks.everyday import SCHEDULING_WORLDS, WORLDS, statements_for
-from llmp.domain.scene import Scene
-from llmp.domain.words import name_key, name_words
-from llmp.pddl.model import PlanStep
-from llmp.pddl.validator import validate
+from llmp.batch.scoring import Verdict, works_on
+from llmp.folders import cache_folder
 from llmp.pipeline import prose
 from llmp.pipeline.pddl_files import open_problem
+from llmp.solving.protocol import Quality
 
-Verdict = Literal["right", "wrong", "declined"]
+LLM_P = ("barman", "blocksworld", "floortile", "grippers", "storage", "termes", "tyreworld")
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,38 @@ class Task:
     text: str
     domain: str
     judge: Callable[[llmp.Result], Verdict]
+    reference: Path | None = None
+    quality: Quality = "default"
 
 
 def with_reference_problems(folder: str, domain: str, data: Path) -> Iterator[Task]:
     for text in sorted((data / folder).glob("p*.txt")):
-        judge = partial(_judge_by_reference, text.with_name("domain.pddl"), text.with_suffix(".pddl"))
-        yield Task(text.stem, text.read_text(encoding="utf-8"), domain, judge)
+        problem = text.with_suffix(".pddl")
+        judge = partial(_judge_by_reference, problem)
+        yield Task(text.stem, text.read_text(encoding="utf-8"), domain, judge, problem, "fast")
+
+
+def llm_p(data: Path, names: tuple[str, ...] = LLM_P, of_each: int | None = None) -> Iterator[Task]:
+    for name in names:
+        domain = "blocks" if name == "blocksworld" else _beside_its_pddl(name, data)
+        for task in islice(with_reference_problems(f"llm-p/{name}", domain, data), of_each):
+            yield replace(task, name=f"{name}/{task.name}")
+
+
+def long_piles(_: Path) -> Iterator[Task]:
+    """The same task with 10 and with 100 blocks, a sentence for each: every pile of five is to be turned over."""
+    for size in (10, 100):
+        piles = [[f"k{number}" for number in range(first, first + 5)] for first in range(1, size, 5)]
+        pairs = [(upper, lower) for pile in piles for lower, upper in pairwise(pile)]
+        sentences = [f"{pile[0]} stands on the table." for pile in piles]
+        sentences += [f"{upper} rests on {lower}." for upper, lower in pairs]
+        sentences += ["Here is what I want:\n", *(f"{lower} must end up on {upper}." for upper, lower in pairs)]
+        statements = [f"now: from the table up: {', '.join(pile)}" for pile in piles]
+        statements += [f"goal: {lower} is on {upper}" for upper, lower in pairs]
+        reference = prose.translate("\n".join(statements), prose.ReadOptions(domain="blocks")).scene
+        assert reference
+        judge = partial(_judge_solvable, partial(works_on, reference))
+        yield Task(f"{size} blocks", " ".join(sentences), "blocks", judge, quality="fast")
 
 
 def everyday(data: Path, as_statements: bool = False) -> Iterator[Task]:
@@ -55,7 +82,10 @@ def natural_plan_tasks(kind: Literal["calendar", "visits"], data: Path, as_state
 
 
 SETS: dict[str, Callable[[Path], Iterator[Task]]] = {
-    "llm-p/blocksworld": partial(with_reference_problems, "llm-p/blocksworld", "blocks"),
+    "llm-p": llm_p,
+    "llm-p/sample": partial(llm_p, of_each=4),
+    **{f"llm-p/{name}": partial(llm_p, names=(name,)) for name in LLM_P},
+    "long-piles": long_piles,
     "natural/blocks": partial(with_reference_problems, "natural/blocks", "blocks"),
     "natural/logistics": partial(with_reference_problems, "natural/logistics", "logistics"),
     "everyday": everyday,
@@ -77,12 +107,19 @@ def _judge_solvable(is_right: Callable[[llmp.Result], bool], result: llmp.Result
     return "right" if is_right(result) else "wrong"
 
 
-def _judge_by_reference(domain: Path, problem: Path, result: llmp.Result) -> Verdict:
-    if result.status != "solved":
-        return "wrong" if result.status == "unsolvable" else "declined"
-    reference = open_problem(domain, problem).scene
+def _judge_by_reference(problem: Path, result: llmp.Result) -> Verdict:
+    reference = open_problem(problem.with_name("domain.pddl"), problem).scene
     assert reference
-    return "right" if _works_on(reference, result, loose_names=False) else "wrong"
+    return _judge_solvable(partial(works_on, reference), result)
+
+
+def _beside_its_pddl(name: str, data: Path) -> str:
+    """A copy of one of our folders that points at the PDDL in the data's folder."""
+    folder = cache_folder() / "benchmark-domains" / name
+    shutil.copytree(Path(__file__).with_name("domains") / name, folder, dirs_exist_ok=True)
+    pddl, manifest = (data / "llm-p" / name / "domain.pddl").resolve(), folder / "domain.toml"
+    manifest.write_text(f"pddl = {json.dumps(str(pddl))}\n{manifest.read_text(encoding='utf-8')}", encoding="utf-8")
+    return str(folder)
 
 
 def _judge_everyday(task: dict[str, Any], result: llmp.Result) -> Verdict:
@@ -102,25 +139,4 @@ def _judge_everyday(task: dict[str, Any], result: llmp.Result) -> Verdict:
     reference = prose.translate(statements_for(task), prose.ReadOptions(domain=task["world"])).scene
     assert reference
     is_best = len(result.steps) == task["steps"]
-    return "right" if is_best and _works_on(reference, result, loose_names=True) else "wrong"
-
-
-def _works_on(reference: Scene, result: llmp.Result, loose_names: bool) -> bool:
-    """With `loose_names`, "red block" stands for "red", and any name for the only object of its type."""
-    pddl, objects = reference.folder.pddl, reference.problem.objects
-
-    def counterpart(label: str, types: tuple[str, ...]) -> str:
-        fitting = {reference.label(name): name for name, its in objects.items() if pddl.ancestors(its[0]) & set(types)}
-        matches = [name for each, name in fitting.items() if name_key(each) == name_key(label)]
-        if loose_names and not matches:
-            words = set(name_words(label))
-            nested = [n for each, n in fitting.items() if words <= (w := set(name_words(each))) or w <= words]
-            matches = nested or list(fitting.values())
-        return matches[0] if len(matches) == 1 else label
-
-    steps = []
-    for step in result.steps:
-        parameters = pddl.actions[step.action].parameters
-        args = (counterpart(label, each.types) for label, each in zip(step.args, parameters, strict=True))
-        steps.append(PlanStep(step.action, tuple(args)))
-    return validate(pddl, reference.problem, steps).valid
+    return "right" if is_best and works_on(reference, result, loose_names=True) else "wrong"
