@@ -5,7 +5,7 @@ import decimal
 import inspect
 import json
 import types
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -86,16 +86,40 @@ class Catalogue:
                         found[name] = argument
         return found
 
-    def arguments_for(self, source: Source, given: Mapping[str, Any]) -> dict[str, Any]:
-        """A tool that stands in is given the preferred tool's defaults, where its own are others."""
-        own = self.arguments(source)
-        usual, defaults = defaults_of(self.arguments(self.givers[source.gives][0])), defaults_of(own)
-        return {**{name: v for name, v in usual.items() if name in own and defaults.get(name) != v}, **given}
+    def ways(self, result: str, given: Mapping[str, Any]) -> Iterator["Way"]:
+        """The tools that give the result for these arguments. One that would ignore an argument gives another."""
+        usual = defaults_of(self.arguments(self.givers[result][0]))
+        for rank, source in enumerate(self.givers[result]):
+            own = self.arguments(source)
+            if given.keys() <= own.keys():
+                # A tool that stands in is given the preferred tool's defaults, where its own are others.
+                args = {name: v for name, v in usual.items() if name in own and defaults_of(own).get(name) != v}
+                args |= given
+                needs = self.offers(source.needs).values()
+                handed = {need.name: {k: v for k, v in args.items() if k in need.arguments} for need in needs}
+                yield Way(source, rank, args, handed)
 
-    def offers(self, results: Iterable[str] | None = None, own_only: bool = False) -> dict[str, "Offer"]:
+    def behind(self, results: Iterable[str]) -> list[Source]:
+        """Every tool that a call for one of these results may lead to."""
+        names = list(dict.fromkeys(results))
+        for name in names:
+            names += {need for source in self.givers[name] for need in source.needs}.difference(names)
+        return [source for name in names for source in self.givers[name]]
+
+    def offers(self, results: Iterable[str] | None = None) -> dict[str, "Offer"]:
         """What a model may ask for. It never sees the tools that stand by."""
         first = [self.givers[name][0] for name in (self.givers if results is None else results)]
-        return {s.gives: Offer(s.gives, s.summary, s.arguments if own_only else self.arguments(s)) for s in first}
+        return {each.gives: Offer(each.gives, each.summary, self.arguments(each)) for each in first}
+
+
+@dataclass(frozen=True)
+class Way:
+    """A tool with its arguments, and with those that it hands on to each of its needs. Rank 0 is the preferred one."""
+
+    source: Source
+    rank: int
+    args: Mapping[str, Any]
+    needs: Mapping[str, Mapping[str, Any]]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 from llmp.errors import Issue
 from llmp.pddl.tokens import suggestion
-from llmp.workflow.catalogue import Catalogue, Source, reachable
+from llmp.workflow.catalogue import Catalogue, Way, reachable
 from llmp.workflow.outline import Outline, Thought
 from llmp.workflow.replies import Call, lacking
 
@@ -82,30 +82,23 @@ class Builder:
     def _result(self, call: Call) -> str:
         label = str(call)
         if self._name(label):
-            for rank, source in enumerate(self._catalogue.givers[call.name]):
-                self._call(source, call, 1 + rank * _STANDBY_EFFORT)
+            for way in self._catalogue.ways(call.name, call.args):
+                self._call(way, call)
         return label
 
-    def _call(self, source: Source, call: Call, effort: int) -> None:
-        # A tool that would ignore an argument gives some other result than the one asked for.
-        if call.args.keys() - self._catalogue.arguments(source).keys():
-            return
-        args = self._catalogue.arguments_for(source, call.args)
-        if names := lacking(Call(call.name, args), source.arguments):
+    def _call(self, way: Way, call: Call) -> None:
+        own = Call(way.source.tool.name, way.args)
+        if names := lacking(own, way.source.arguments):
             self._unknown_arguments.setdefault(str(call), f"What is the {' and the '.join(names)} for {call.name}?")
             return
-        needs = {}
-        for need, offer in self._catalogue.offers(source.needs).items():
-            needs[need] = self._result(Call(need, {k: v for k, v in args.items() if k in offer.arguments}))
-        label = str(Call(source.tool.name, args))
-        self._job(Job(gives=str(call), label=label, needs=needs, effort=effort, tool=source.tool.name, args=args))
+        needs = {need: self._result(Call(need, args)) for need, args in way.needs.items()}
+        effort = 1 + way.rank * _STANDBY_EFFORT
+        self._job(Job(gives=str(call), label=str(own), needs=needs, effort=effort, tool=own.name, args=own.args))
 
     def _thought(self, step: Thought, known: Mapping[str, list[str]]) -> str:
-        needs = {label: label for label in self._dependencies(step, known)}
-        # What the step's tools need is made beforehand, so that the loop calls no tool outside its list.
-        for need in (need for name in step.tools for need in self._catalogue.givers[name][0].needs):
-            labels = known.get(need, []) if need in step.depends_on else []
-            needs[need] = labels[0] if len(labels) == 1 else self._result(Call(need))
+        # The step waits for the planned calls of its own tools, so that it does not make them a second time.
+        shared = [label for each in self._catalogue.behind(step.tools) for label in known.get(each.gives, ())]
+        needs = {label: label for label in [*self._dependencies(step, known), *shared]}
         self._name(step.name)
         self._job(Job(gives=step.name, label=step.goal, needs=needs, tools=step.tools, done_when=step.done_when))
         return step.name

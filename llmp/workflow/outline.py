@@ -43,7 +43,7 @@ class Outliner:
     def __init__(self, model: Model, offers: Mapping[str, Offer], request: str) -> None:
         self._request = request
         self._model, self._offers = model, {_NO_TOOL: Offer(_NO_TOOL, "", {}), **offers}
-        self._shape, self._tools = _shape(self._offers, list(offers)), offers.keys()
+        self._shape, self._tools = _shape(self._offers, list(offers), model.takes_grammar), offers.keys()
         self._messages = opening("outlining", tools="\n".join(map(str, offers.values())))
         self._fixed = len(self._messages)
 
@@ -99,7 +99,7 @@ def _list_of(item: Any, most: int, default: Any) -> Any:
     return Annotated[list[item], Field(max_length=most)], default
 
 
-def _shape(offers: Mapping[str, Offer], tools: Sequence[str]) -> Any:
+def _shape(offers: Mapping[str, Offer], tools: Sequence[str], is_small: bool) -> Any:
     words = Annotated[str, Field(pattern=r"\S")], ...
     fields: dict[str, Any] = {
         "name": words,
@@ -108,6 +108,6 @@ def _shape(offers: Mapping[str, Offer], tools: Sequence[str]) -> Any:
         "depends_on": _list_of(str, MOST_CALLS, ...),
         "done_when": words,
     }
-    get = _list_of(call_type(offers, with_purpose=True), MOST_CALLS, ...)
+    get = _list_of(call_type(offers, with_purpose=True, must_choose=is_small), MOST_CALLS, ...)
     steps = _list_of(create_model("Step", __base__=Strict, **fields), MOST_THOUGHTS, [])
     return create_model("Outline", __base__=Strict, get=get, steps=steps)

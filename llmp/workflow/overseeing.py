@@ -23,8 +23,9 @@ from llmp.workflow.models import Models
 from llmp.workflow.outline import Outline, ask_for_more
 from llmp.workflow.problems import encode, goal_of
 from llmp.workflow.prompting import show
+from llmp.workflow.replies import as_json
 from llmp.workflow.steps import StepBindings, Work
-from llmp.workflow.tracing import guesses
+from llmp.workflow.tracing import guesses, unmatched
 
 
 class WorkflowOverseer(Overseer):
@@ -124,7 +125,11 @@ class WorkflowOverseer(Overseer):
         yield from (f"No tool for: {words}" for words in self._record["cannot"])
         yield from (f"Not called, as no arguments for it were found: {name}." for name in self._unused())
         yield from (f"Assumed: {assumption}" for assumption in self._state.assumptions)
-        thoughts = [output for job, output in self._work.made().values() if job.tool is None and output]
+        work = self._work
+        done = [f"{each.label} {each.summary} {as_json(each.output)}" for each in work.findings(work.made())]
+        if words := unmatched(work.request, "\n".join([*done, *missing, *self._record["cannot"]]).replace("\\n", " ")):
+            yield f"In the request, but in no call or result: {', '.join(words)}."
+        thoughts = [output for job, output in work.made().values() if job.tool is None and output]
         earlier = [label for each in [*thoughts, *self._state.notes] for label in each["seen_in_part"]]
         for label in dict.fromkeys([*cut, *earlier]):
             yield f"Too long, so the model saw only its beginning: {label}."

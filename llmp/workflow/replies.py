@@ -33,22 +33,31 @@ class Call:
         return f"{self.name}({listed})" if listed else self.name
 
 
-def call_type(offers: Mapping[str, Offer], with_purpose: bool = False) -> Any:
+def call_type(offers: Mapping[str, Offer], with_purpose: bool = False, must_choose: bool = False) -> Any:
     """`{"tool": NAME, "args": {...}}` for these tools and no others. Null stands for a value that is not known.
 
-    `with_purpose` puts a quotation first, under "for". That keeps a small model from passing over a part of a request.
+    The options keep a small model from passing over a part of a request. `with_purpose` puts a quotation first, under
+    "for". With `must_choose`, an argument whose default is one of its listed words has to be given too.
     """
     options: list[Any] = []
     purpose: dict[str, Any] = {"purpose": (str, Field(alias="for"))} if with_purpose else {}
     for number, offer in enumerate(offers.values()):
+        defaults = defaults_of(offer.arguments) if must_choose else {}
+        due = {
+            name
+            for name, each in offer.arguments.items()
+            if each.is_required or (each.is_choice and isinstance(defaults.get(name), str))
+        }
         # A parameter may have a name that pydantic keeps for itself, so the fields go by aliases.
         fields: dict[str, Any] = {
-            f"field{index}": (Optional[each.annotation], Field(... if each.is_required else None, alias=name))  # noqa: UP045
+            f"field{index}": (Optional[each.annotation], Field(... if name in due else None, alias=name))  # noqa: UP045
             for index, (name, each) in enumerate(offer.arguments.items())
         }
         args = create_model(f"Args{number}", __base__=Strict, **fields)
-        default = ... if any(each.is_required for each in offer.arguments.values()) else Field(default_factory=args)
-        shape: dict[str, Any] = {"tool": (Literal[offer.name], ...), "args": (args, default)}
+        shape: dict[str, Any] = {
+            "tool": (Literal[offer.name], ...),
+            "args": (args, ... if due else Field(default_factory=args)),
+        }
         options.append(create_model(f"Call{number}", __base__=Strict, **purpose, **shape))
     return options[0] if len(options) == 1 else Annotated[Union[tuple(options)], Field(discriminator="tool")]  # noqa: UP007
 
@@ -97,7 +106,8 @@ def _sparing_schema(shape: type[BaseModel]) -> dict[str, Any] | None:
             part["properties"][name] |= {"maxItems": each["maxItems"]} if "maxItems" in each else {}
         if "required" in part:
             part["required"] = whole.get("required", [])
-    return schema
+    # Where llguidance holds the reply to the schema, it would otherwise allow any amount of white space.
+    return schema | {"x-guidance": {"whitespace_flexible": False}}
 
 
 def as_json(value: Any) -> str:

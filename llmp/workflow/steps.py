@@ -2,8 +2,9 @@
 
 import hashlib
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -95,23 +96,21 @@ class StepBindings(Bindings):
             tool = Tool(own.name, partial(self._call, job, source), own.timeout, own.idempotent, own.retries)
         else:
             # The loop has turns of its own, and a second one would repeat the calls of the first.
-            is_harmless = all(source.tool.idempotent for name in job.tools for source in self._sources(name, job))
+            is_harmless = all(source.tool.idempotent for source in self._work.catalogue.behind(job.tools))
             tool = Tool(job.gives, partial(self._think, job), None, is_harmless, retries=0)
         return Binding(tool, 0, (KEY,), gives_value=True)
 
-    def _inputs(self, job: Job) -> dict[str, Any]:
-        made = self._work.made()
-        return {name: made[label][1] for name, label in job.needs.items()}
-
     def _call(self, job: Job, source: Source, idempotency_key: str) -> Any:
-        return source.call({**job.args, **self._inputs(job)}, idempotency_key)
+        made = self._work.made()
+        return source.call({**job.args, **{name: made[label][1] for name, label in job.needs.items()}}, idempotency_key)
 
     def _think(self, job: Job, idempotency_key: str) -> Mapping[str, Any]:
         work = self._work
-        offers = work.catalogue.offers([name for name in job.tools if self._sources(name, job)], own_only=True)
+        made = work.made()
+        fetcher = _Fetcher(work, self._calls, idempotency_key, {label: made[label][1] for label in job.needs})
         with work.metered() as usage:
             model = usage.meter(self._models.step, "think")
-            loop = Loop(model, offers, partial(self._use, job, idempotency_key))
+            loop = Loop(model, work.catalogue.offers(job.tools), fetcher.fetch)
 
             def objection(answer: str) -> str | None:
                 evidence = work.evidence(job.needs.values(), [output for _, output in loop.seen.values()])
@@ -126,25 +125,35 @@ class StepBindings(Bindings):
         calls = [{"tool": call.name, "args": call.args, "output": output} for call, output in loop.seen.values()]
         return {"answer": answer, "calls": calls, "seen_in_part": cut + loop.cut}
 
-    def _sources(self, result: str, job: Job) -> list[Source]:
-        forbidden = self._work.state.settings.forbid
-        givers = self._work.catalogue.givers[result]
-        return [each for each in givers if each.tool.name not in forbidden and job.needs.keys() >= each.needs.keys()]
 
-    def _use(self, job: Job, step_key: str, call: Call) -> Any:
-        """A call within a thinking step, by the first tool that works."""
-        key, error = (
-            f"{step_key}-{hashlib.sha256(str(call).encode()).hexdigest()[:12]}",
-            "no tool takes these arguments",
-        )
-        for source in self._sources(call.name, job):
-            if call.args.keys() <= source.arguments.keys():
-                inputs = {name: value for name, value in self._inputs(job).items() if name in source.needs}
-                values = {**self._work.catalogue.arguments_for(source, call.args), **inputs}
-                ending = self._calls.wait_for(partial(source.call, values, key), source.tool.timeout)
-                if ending.kind == "returned":
-                    return storable(ending.value)
-                if ending.kind != "raised" and not source.tool.idempotent:
-                    raise TimeoutError(f"{call}: {ending.error}")
-                error = ending.error
-        raise StepError(error)
+@dataclass
+class _Fetcher:
+    """Makes a thinking step's calls. Each goes to the first tool that works, after those that give its needs."""
+
+    work: Work
+    calls: Calls
+    step_key: str
+    outputs: dict[str, Any]
+
+    def fetch(self, call: Call, above: Collection[str] = ()) -> Any:
+        error = f"no tool that is allowed gives {call}"
+        for way in self.work.catalogue.ways(call.name, call.args) if str(call) not in self.outputs else ():
+            tool = way.source.tool
+            if tool.name in self.work.state.settings.forbid or not way.needs.keys().isdisjoint(above):
+                continue
+            try:
+                inputs = {need: self.fetch(Call(need, args), [*above, call.name]) for need, args in way.needs.items()}
+            except StepError as failure:
+                error = str(failure)
+                continue
+            key = f"{self.step_key}-{hashlib.sha256(str(call).encode()).hexdigest()[:12]}"
+            ending = self.calls.wait_for(partial(way.source.call, {**way.args, **inputs}, key), tool.timeout)
+            if ending.kind == "returned":
+                self.outputs[str(call)] = storable(ending.value)
+                break
+            if ending.kind != "raised" and not tool.idempotent:
+                raise TimeoutError(f"{call}: {ending.error}")
+            error = ending.error
+        if str(call) not in self.outputs:
+            raise StepError(error)
+        return self.outputs[str(call)]
