@@ -1,6 +1,7 @@
 """The workers of a Dask cluster. They get problems and give plans, so they need no files, model or key."""
 
 import logging
+import re
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from pkgutil import resolve_name
@@ -9,6 +10,7 @@ from typing import Any
 from llmp.batch.workers import T, WorkerDiedError, WorkersLostError
 from llmp.errors import InputError, UnavailableError
 
+_ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}")
 _CONNECT_SECONDS = 10
 _WAIT_SECONDS = 120
 _VERSION = "llmp:__version__"
@@ -18,6 +20,8 @@ class DaskWorkers:
     """The scheduler gives a dead worker's tasks to the others."""
 
     def __init__(self, address: str, note: Callable[[str], None]) -> None:
+        if not _ADDRESS.fullmatch(address):
+            raise InputError(f"--scheduler takes an address such as tcp://127.0.0.1:8786, not '{address}'.")
         try:
             import distributed
         except ImportError:
@@ -26,13 +30,15 @@ class DaskWorkers:
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         self._address = address
         self._killed = distributed.KilledWorker
-        connect: Any = distributed.Client
+        dask: Any = distributed
+        if address.startswith("tls:") and not dask.Security().tls_ca_file:
+            raise InputError("A tls:// scheduler needs certificates. Name them in Dask's configuration.")
         try:
-            self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, TimeoutError):
             raise UnavailableError(f"No Dask scheduler answers at {address}.") from None
         except (ValueError, TypeError, RuntimeError) as error:
-            raise InputError(f"--scheduler takes an address such as tcp://127.0.0.1:8786: {error}") from None
+            raise UnavailableError(f"The Dask scheduler at {address} cannot be used: {error}") from None
         try:
             self.size = self._count_threads(note)
         except BaseException:

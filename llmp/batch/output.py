@@ -15,7 +15,7 @@ FORMAT = 1
 
 Line = dict[str, Any]
 
-_OPENING = '{"format": '
+_OPENING = b'{"format": '
 
 
 def encode(line: Line) -> bytes:
@@ -69,7 +69,7 @@ def _sift(path: Path, real: Path, settings: Mapping[str, Any], keep: Callable[[L
 def _copy_kept(path: Path, file: IO[bytes], settings: Mapping[str, Any], keep: Callable[[Line], bool]) -> None:
     torn: InputError | None = None
     advice = "so the file is left as it is. Give another --output"
-    for position, (number, text) in enumerate(numbered_lines(path)):
+    for number, text in numbered_lines(path):
         if torn:
             raise torn
         foreign = InputError(f"{path}:{number}: this is not a result of llmp batch, {advice}.")
@@ -77,7 +77,11 @@ def _copy_kept(path: Path, file: IO[bytes], settings: Mapping[str, Any], keep: C
             line = parse_object(text, str(path))
         except InputError:
             # A kill can cut the last line short, even within a letter.
-            if not (position if isinstance(text, InputError) else _OPENING.startswith(text[: len(_OPENING)])):
+            if not (
+                _OPENING.startswith(text[: len(_OPENING)].encode())
+                if isinstance(text, str)
+                else _opens_as_results(path)
+            ):
                 raise foreign from None
             torn = foreign
             continue
@@ -92,6 +96,11 @@ def _copy_kept(path: Path, file: IO[bytes], settings: Mapping[str, Any], keep: C
                 raise InputError(f"{path}:{number}: this result was made with {differs}, {advice}.")
         if keep(line):
             file.write(encode(line))
+
+
+def _opens_as_results(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_OPENING)) == _OPENING
 
 
 @contextmanager

@@ -24,6 +24,7 @@ from llmp.llm.choice import open_model
 from llmp.llm.protocol import Model
 from llmp.pipeline.prose import ReadOptions
 from llmp.pipeline.solution import SolveOptions
+from llmp.reading.care import parse_care
 from llmp.solving.race import available_cores
 
 # These say nothing about the task, so a later run tries again.
@@ -167,7 +168,7 @@ def _settings(options: BatchOptions) -> dict[str, Any]:
     return {
         "model": getattr(model, "name", model),
         "server": server or None,
-        "care": reading.care,
+        "care": sorted(parse_care(reading.care)),
         "backend": getattr(solving.backend, "name", solving.backend),
         "quality": solving.quality,
         "timeout": solving.timeout,

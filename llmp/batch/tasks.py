@@ -67,7 +67,7 @@ def _folder_tasks(root: Path, domain: str | None) -> Iterator[Task]:
             files = [folder / by_suffix[stem, suffix] for suffix in _SUFFIXES if (stem, suffix) in by_suffix]
             if not files or stem.lower() in ("domain", "readme"):
                 continue
-            label = files[0].relative_to(root).as_posix()
+            label = tidy(files[0].relative_to(root).as_posix())
             try:
                 yield Task(
                     id=label,

@@ -109,7 +109,7 @@ def _particulars(result: Result) -> Iterator[str]:
     elif result.steps:
         yield counted(len(result.steps), "step")
         if result.makespan is not None:
-            yield f"makespan {result.makespan}"
+            yield f"makespan {result.makespan} min"
         elif result.cost not in (None, len(result.steps)):
             yield f"cost {result.cost}"
         yield "validated"

@@ -7,6 +7,7 @@ import socket
 import threading
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -20,9 +21,7 @@ from llmp.batch.sharing import SharedModel
 from llmp.batch.tasks import read_tasks
 from llmp.batch.workers import LocalWorkers, WorkerDiedError
 from llmp.cli.main import main
-from llmp.llm.protocol import Request
 from llmp.pipeline.pddl_files import open_problem
-from tests.scripted import ScriptedModel
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 SWAP = "now: Zoë is on b. goal: b is on Zoë"
@@ -124,7 +123,7 @@ def test_a_resumed_batch_redoes_only_what_changed_or_failed(batch, tmp_path):
     assert (output.read_bytes(), source.read_bytes()) == before
 
 
-@given(ids=st.lists(st.text(st.characters(categories=["Lo", "Nd"]), max_size=4), max_size=4), cut=st.floats(0, 1))
+@given(ids=st.lists(st.text('é字7"', max_size=40), max_size=4), cut=st.floats(0, 1))
 def test_a_file_that_is_cut_anywhere_keeps_just_its_whole_lines(tmp_path_factory, ids, cut):
     path = tmp_path_factory.mktemp("cut") / "out.jsonl"
     written = [
@@ -136,6 +135,12 @@ def test_a_file_that_is_cut_anywhere_keeps_just_its_whole_lines(tmp_path_factory
         add({"id": "new"})
     whole = left.count(b"\n") + left.endswith(b"}}")
     assert lines(path) == [*written[:whole], {"id": "new"}]
+
+
+def test_a_name_with_a_decomposed_accent_resumes(batch, tmp_path):
+    (tmp_path / "zoe\u0308.txt").write_text("now: a is on b")
+    counts = [batch(tmp_path, "--domain", "blocks", "-o", tmp_path / "out.jsonl")[1]["resumed"] for _ in range(2)]
+    assert (counts, len(lines(tmp_path / "out.jsonl"))) == ([0, 1], 1)
 
 
 def test_two_batches_cannot_share_a_file(batch, tmp_path):
@@ -164,11 +169,9 @@ def test_a_schedule_and_an_unsolvable_are_judged_too():
 
 
 def test_tasks_take_turns_with_a_model_that_reads_by_sentence():
-    inner = ScriptedModel("", "", "")
-    model = SharedModel(inner)
-
-    def ask(tokens):
-        model.complete(Request(messages=(), max_tokens=tokens))
+    asked = []
+    model = SharedModel(SimpleNamespace(takes_grammar=True, complete=asked.append))
+    ask = model.complete
 
     ask(1)
     other = threading.Thread(target=ask, args=(3,))
@@ -177,7 +180,7 @@ def test_tasks_take_turns_with_a_model_that_reads_by_sentence():
     ask(2)
     model.release()
     other.join()
-    assert [request.max_tokens for request in inner.requests] == [1, 2, 3]
+    assert asked == [1, 2, 3]
 
 
 def test_a_task_that_kills_its_worker_stops_no_other():
