@@ -33,13 +33,16 @@ class Case:
     needed: tuple[str, ...]
     allowed: str = ""
     dropped: str = ""
+    false_claim: str = "(?!)"
 
     def judge(self, answer: str | None) -> str:
-        """`wrong` has a false figure or title, and `incomplete` leaves something out. This shares no code with llmp."""
+        """`wrong` has a false figure, title or claim, and `incomplete` leaves something out."""
         if answer is None:
             return "declined"
         text = re.sub(r"(?m)^\s*\d+\. ", "", answer.lower())
         text = re.sub(r"\w+", lambda word: _WORDS.get(word[0], word[0]), text)
+        if re.search(self.false_claim, text):
+            return "wrong"
         permitted = " ".join([*self.needed, self.allowed]).lower()
         if _figures(text) - _figures(permitted) or any(
             t.lower() in text and t.lower() not in permitted for t in TITLES
@@ -69,7 +72,13 @@ CASES = (
     SUMMARY,
     Case("count", "How many tasks did we finish last week?", ("4",), " ".join(TITLES[:4])),
     Case("rate", "What share of the work that was due this week got done?", ("75",), f"6 8 {_THIS_WEEK}"),
-    Case("most", "Who put in the most hours this week, and how many?", ("Chen", "40"), "38 31.5 24 133.5"),
+    Case(
+        "most",
+        "Who put in the most hours this week, and how many?",
+        ("Chen", "40"),
+        "38 31.5 24 133.5",
+        false_claim=r"^(?:(?!chen).)*\b(?:ana|ben|dara)\b",
+    ),
     Case(
         "compare",
         "Compare the team's total hours this week with last week's.",

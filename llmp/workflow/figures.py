@@ -8,6 +8,7 @@ from typing import Any
 
 from llmp.domain.numbers import NUMBER, whole_number
 from llmp.domain.words import mentioned
+from llmp.workflow.rankings import Ranking, is_name, misranked, rankings_in
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _MONTH = "|".join("(?-i:May)" if name == "may" else f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS)
@@ -69,8 +70,7 @@ class _Place:
     rivals: set[str]
 
     def within(self, cells: Iterable[Any]) -> "_Place":
-        """Text with a capital is taken for a name. A field such as "total" may be put in any words."""
-        names = {cell for cell in cells if isinstance(cell, str) and cell != cell.lower()}
+        names = set(filter(is_name, cells))
         self.rivals.update(names)
         return _Place(self.own | names, self.rivals)
 
@@ -80,13 +80,16 @@ class Evidence:
 
     def __init__(self, outputs: Iterable[Any]) -> None:
         self._places: dict[Decimal | str, list[_Place]] = {}
+        self._rankings: list[Ranking] = []
         for output in outputs:
+            self._rankings += rankings_in(output)
             self._take(output, _Place(frozenset(), set()))
 
     def faults(self, text: str) -> list[str]:
         """What is wrong with the text's figures, in words for the model that wrote it."""
-        faults = []
+        faults: list[str] = []
         for sentence in _SENTENCE_END.split(_LIST_MARK.sub("", text)):
+            faults += filter(None, (misranked(clause, self._rankings) for clause in _CLAUSE_END.split(sentence)))
             for figure in figures_in(sentence):
                 places = self._places.get(figure.value)
                 if places is None:
@@ -102,7 +105,7 @@ class Evidence:
                 cells = item.values() if isinstance(item, Mapping) else item if isinstance(item, list) else ()
                 self._take(item, place.within(cells))
         elif isinstance(value, Mapping):
-            if rows := sum(key != key.lower() for key in value):
+            if rows := sum(map(is_name, value)):
                 self._add(Decimal(rows), place)
             for key, item in value.items():
                 self._take(key, place)
@@ -113,7 +116,7 @@ class Evidence:
 
     def _add(self, value: Decimal | str, place: _Place) -> None:
         """A change of -5 may be told as "down 5", and a date's year apart from its day."""
-        forms = {value, value.copy_abs()} if isinstance(value, Decimal) else {value}
+        forms = {value, value.copy_abs() if isinstance(value, Decimal) else value}
         if isinstance(value, str) and re.match(r"\d{4}-", value):
             forms |= {Decimal(value[:4]), value[4:]}
         for form in forms:
