@@ -36,7 +36,7 @@ class Access:
     def domain(self, name: str) -> Path:
         known = {each.casefold(): path for each, path in self.domains().items()}
         path = known.get(name.strip().casefold())
-        if path is None and not Path(name).suffix and len(Path(name).parts) < 2:
+        if path is None and not Path(name).suffix and name == Path(name).name:
             near = suggestion(name.casefold(), known) or "."
             raise InputError(
                 f'There is no domain "{name}"{near} Give PDDL text, a path, or one of: {", ".join(known)}.'
@@ -57,7 +57,7 @@ class Access:
     def _find(self, name: str) -> Path:
         """A relative path is looked for in each folder."""
         inside = [
-            _real(folder / name) for folder in self.folders if "\0" not in name and self._is_inside(folder / name)
+            _real(folder / name) for folder in self.folders if name.isprintable() and self._is_inside(folder / name)
         ]
         if not inside:
             raise InputError(f"{name}: this is outside {self._where()}. Pass the text itself instead.")
