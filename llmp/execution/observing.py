@@ -57,6 +57,8 @@ class Observer:
     def finish(self, entry: Entry, evidence: Evidence) -> None:
         changes = write_changes(self._planner.effects(entry))
         how = {"observed": "seen by the sensor", "assumed": "effects assumed", "user": "on the user's word"}[evidence]
+        if evidence == "assumed" and (binding := self._bindings.of(entry.step)) and binding.gives_value:
+            how = "its result is stored"
         self._journal.add("done", f"Step {entry.id} is done ({how}).", entry, evidence=evidence, **changes)
 
     def retries_for(self, entry: Entry) -> int:

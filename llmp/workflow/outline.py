@@ -10,7 +10,7 @@ from llmp.llm.protocol import Message, Model
 from llmp.prompts import prompt
 from llmp.workflow.catalogue import Offer
 from llmp.workflow.prompting import opening
-from llmp.workflow.replies import Call, Strict, as_json, ask, call_type, lacking, read_call
+from llmp.workflow.replies import Call, Strict, as_message, ask, call_type, lacking, read_call
 from llmp.workflow.tracing import without_inventions
 
 MOST_CALLS, MOST_THOUGHTS = 24, 6
@@ -50,9 +50,7 @@ class Outliner:
     def ask(self, text: str) -> Outline:
         self._messages.append(Message("user", text))
         reply = ask(self._model, self._messages, self._fixed, self._shape, _MOST_TOKENS)
-        self._messages.append(
-            Message("assistant", as_json(reply.model_dump(mode="json", by_alias=True, exclude_unset=True)))
-        )
+        self._messages.append(as_message(reply))
         asked = [each for each in reply.get if each.tool in self._tools]
         calls = _calls(asked, self._offers, self._model, self._request)
         waiting = [call for call in calls if lacking(call, self._offers[call.name].arguments)]

@@ -137,7 +137,8 @@ class WorkflowOverseer(Overseer):
     def _failures(self) -> Iterator[str]:
         """The last word on each step that did not work."""
         state, graph, made = self._state, self._work.graph, self._work.made()
-        for name, entry in {entry.step.args[0]: entry for entry in state.entries.values()}.items():
+        last = {entry.step.args[0]: entry for entry in state.entries.values()}
+        for name, entry in sorted(last.items(), key=lambda pair: pair[1].id):
             job, is_banned = graph.jobs[name], state.bans.get(state.task.signature(entry.step))
             instead = f" {made[job.gives][0].label} gave the result instead." if job.gives in made else ""
             if entry.status == "failed":

@@ -110,5 +110,9 @@ def _sparing_schema(shape: type[BaseModel]) -> dict[str, Any] | None:
     return schema | {"x-guidance": {"whitespace_flexible": False}}
 
 
+def as_message(reply: BaseModel) -> Message:
+    return Message("assistant", as_json(reply.model_dump(mode="json", by_alias=True, exclude_unset=True)))
+
+
 def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

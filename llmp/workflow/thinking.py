@@ -11,9 +11,10 @@ from llmp.llm.protocol import Message, Model
 from llmp.prompts import prompt
 from llmp.workflow.catalogue import Offer
 from llmp.workflow.prompting import Finding, opening, show
-from llmp.workflow.replies import Call, Strict, as_json, ask, call_type, lacking, read_call
+from llmp.workflow.replies import Call, Strict, as_json, as_message, ask, call_type, lacking, read_call
 
 MOST_TURNS = 8
+_MOST_REPEATS = 2
 _TURN_TOKENS, _VERDICT_TOKENS = 350, 100
 
 
@@ -43,18 +44,21 @@ class Loop:
     def run(self, task: str, objection: Callable[[str], str | None]) -> str:
         """`objection` says what is wrong with an answer, if anything is."""
         action = call_type(self.offers) | _Finish if self.offers else _Finish
-        shape: Any = create_model("Turn", __base__=Strict, thought=(str, ...), next=(action, ...))
         messages = opening("thinking", tools="\n".join(map(str, self.offers.values())) or "(none)")
         # The tools differ from step to step, so the fixed part ends before them.
-        fixed, fault, rejected = len(messages) - 2, "it never came to an answer", set()
-        for _ in range(MOST_TURNS):
-            messages.append(Message("user", task))
+        fixed, fault, rejected, repeats = len(messages) - 2, "it never came to an answer", set(), 0
+        for number in range(1, MOST_TURNS + 1):
+            # A small model that has all it needs may go on calling for ever.
+            must_answer = number == MOST_TURNS or repeats >= _MOST_REPEATS
+            messages.append(Message("user", f"{task}\nNo calls are left. Answer now." if must_answer else task))
+            choice = _Finish if must_answer else action
+            shape: Any = create_model("Turn", __base__=Strict, thought=(str, ...), next=(choice, ...))
             turn = ask(self.model, messages, fixed, shape, _TURN_TOKENS)
-            messages.append(
-                Message("assistant", as_json(turn.model_dump(mode="json", by_alias=True, exclude_unset=True)))
-            )
+            messages.append(as_message(turn))
             if not isinstance(turn.next, _Finish):
-                task = self._observe(read_call(turn.next, self.offers))
+                call = read_call(turn.next, self.offers)
+                repeats = repeats + 1 if str(call) in self.seen else 0
+                task = self._observe(call)
             elif (answer := turn.next.answer.strip()) in rejected:
                 break
             elif (complaint := objection(answer) if answer else "it is empty") is None:
