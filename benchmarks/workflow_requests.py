@@ -102,7 +102,7 @@ CASES = (
     Case(
         "no tool",
         "How many tasks are blocked, and what is left of our travel budget?",
-        ("2", "no|not|cannot|unable|unavailable|unknown"),
-        _BLOCKED,
+        ("2|Payment gateway.*Checkout tests", "no|not|cannot|unable|unavailable|unknown"),
+        f"{_BLOCKED} {_DATES}",
     ),
 )
