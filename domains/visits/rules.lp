@@ -3,6 +3,7 @@ label(you,"you").
 resource(you).
 init(traveller(you)).
 maximize(completed).
+assumption("The more visits, the better.") :- not most, not must_all.
 
 % A stop is someone or something to see, a place, or both.
 sited(X,P) :- at(X,P).

@@ -26,6 +26,11 @@ class Evidence:
         """Whether the statement has a word of the sentence that no earlier one used up."""
         return any(self._words[stem] > 0 for stem in _stems(str(statement)))
 
+    def spells_out(self, form: Form) -> bool:
+        """Whether the sentence has all the words of a form that has no slots."""
+        stems = _stems(str(form.templates[0]).rpartition(": ")[2])
+        return not form.slots and len(stems) > 1 and all(stem in self._words for stem in stems)
+
     def use(self, statement: Statement) -> None:
         self._words.subtract(set(_stems(str(statement))))
         for slot, words in statement.filled():

@@ -8,19 +8,23 @@ from llmp.domain.numbers import NUMBER, whole_number
 from llmp.domain.statements import Passage
 from llmp.domain.words import HAN, fold, is_function_word, mentioned, name_key, name_words, words_of
 from llmp.reading.grammar import name_vocabulary
+from llmp.reading.lists import is_code
 from llmp.reading.spans import stated_times
 
 # With one of these, a sentence can speak of things that it does not name. So can any Chinese sentence.
 _POINTING_WORDS = frozenset(
     """
-    it its they them their he him his she her both each all every everything everyone these those former latter
-    rest other others remaining same one ones lot back return reverse swap there i me my we our
+    it they them he him she her both each all every everything everyone these those former latter
+    rest other others remaining same lot back return reverse swap
     """.split()  # noqa: SIM905
 )
+# These can supply one of a statement's names, but never all.
+_HINTING_WORDS = frozenset({"its", "their", "his", "one", "ones", "there", "i", "me", "my", "we", "our"})
 _LIMIT = re.compile(
     rf"\b(?:only|at most|up to|no more than|maximum of) ({NUMBER})\b|\b({NUMBER}) (?:\w+ )?at (?:most|once|a time)\b",
     re.IGNORECASE,
 )
+_COUNTED = re.compile(rf"(?<![\w-])({NUMBER}) (\w+)s\b", re.IGNORECASE)
 _SMALL_WORDS = frozenset({"a", "of", "past", "starting", "around", "later", "earlier", "up", "从", "到", "的"})
 
 
@@ -28,15 +32,15 @@ def names_in(passages: Iterable[Passage]) -> list[str]:
     return list(dict.fromkeys(name for passage in passages for each in passage.statements for name in each.names()))
 
 
-def points_elsewhere(sentence: str) -> bool:
+def points_elsewhere(sentence: str, plainly: bool = False) -> bool:
     words = {word.partition("'")[0] for word in name_words(sentence)}
-    return bool(words & _POINTING_WORDS or re.search(f"[{HAN}]", sentence))
+    return bool(words & _POINTING_WORDS or (not plainly and words & _HINTING_WORDS) or re.search(f"[{HAN}]", sentence))
 
 
 def left_out(passage: Passage, known: Collection[str]) -> list[str]:
     """Times, known names, numbers and codes that the sentence has and its statements lack."""
     used = _words_used(passage.statements)
-    missing = unused_values(passage)
+    missing = unused_values(passage, known)
     missing += [name for name in mentioned(passage.sentence, known) if not _is_used(name, used)]
     covered = used | {word for name in missing for word in name_words(name)}
     # "Gate 4 (G4)" names one thing twice.
@@ -51,11 +55,13 @@ def left_out(passage: Passage, known: Collection[str]) -> list[str]:
     return list(dict.fromkeys(missing))
 
 
-def unused_values(passage: Passage) -> list[str]:
-    """Times, lengths of time and limits."""
+def unused_values(passage: Passage, known: Collection[str]) -> list[str]:
+    """Times, lengths of time, limits, and numbers of something that has a name."""
     used = _words_used(passage.statements)
     times = [passage.sentence[start:end] for start, end in stated_times(passage.sentence)]
     limits = [found[1] or found[2] for found in _LIMIT.finditer(passage.sentence)]
+    plain = {name_key(name).removesuffix("s") for name in known}
+    limits += [number for number, noun in _COUNTED.findall(passage.sentence) if fold(noun) in plain]
     return [number for number in limits if fold(number) not in used and whole_number(number) != 1] + [
         time
         for time in times
@@ -65,15 +71,11 @@ def unused_values(passage: Passage) -> list[str]:
     ]
 
 
-def is_grounded(statement: Statement, sentence: str) -> bool:
-    """False for a statement that has nothing to do with the sentence. A small model makes such up after a heading."""
-    fillers = [filler for _, filler in statement.filled() if filler != UNNAMED]
-    if not fillers or points_elsewhere(sentence):
-        return True
-    words = set(name_words(sentence))
-    words |= {part for word in words for part in re.split("[-/]", word)}
+def borrowed(statement: Statement, sentence: str) -> list[bool]:
+    """For each name and value of the statement, whether it comes from outside the sentence."""
+    words = _with_parts(name_words(sentence))
     words |= {word.removesuffix("s") for word in words}
-    return any(_is_used(filler, words) for filler in fillers)
+    return [not _is_used(filler, words) for _, filler in statement.filled() if filler != UNNAMED]
 
 
 def untraceable(statements: Sequence[Statement], text: str) -> list[str]:
@@ -111,8 +113,12 @@ def is_faithful(again: Passage, before: Passage, known: Collection[str]) -> bool
 
 
 def _words_used(statements: Iterable[Statement]) -> set[str]:
-    used = {word for statement in statements for word in name_words(str(statement))}
-    return used | {part for word in used if not re.match(r"[^\W\d].*\d", word) for part in re.split("[-/]", word)}
+    return _with_parts(word for statement in statements for word in name_words(str(statement)))
+
+
+def _with_parts(words: Iterable[str]) -> set[str]:
+    """The parts of "9-10" and of "Prep-Hall" are words too. Those of "K-1" are not."""
+    return {part for word in words for part in (word, *(() if is_code(word) else re.split("[-/]", word)))}
 
 
 def _numbers_a_name(word: str, name: str, value_kind: str | None) -> bool:

@@ -17,7 +17,8 @@ from llmp.llm.protocol import Message, Model, Reply, Request
 from llmp.prompts import prompt
 from llmp.reading.evidence import Evidence, cued
 from llmp.reading.grammar import NEXT_SENTENCE, Wording, line_grammar
-from llmp.reading.guards import is_grounded, left_out, points_elsewhere
+from llmp.reading.guards import borrowed, left_out, points_elsewhere, unused_values
+from llmp.reading.moods import fitting
 from llmp.reading.route import Manner
 from llmp.reading.spans import stated_times
 
@@ -26,6 +27,8 @@ _NEXT_TASK = Message("user", "Next task.")
 _BENT = 0.01
 # A line that uses nothing new of the sentence needs a model that is this sure of it.
 _SURE = 0.35
+# What a line needs that takes some of its names from earlier sentences, and one that takes all.
+_PLAUSIBLE, _CERTAIN = 0.05, 0.5
 _MAX_LINES = 80
 _THOUGHT_TOKENS = 60
 _TAKES_BACK = re.compile(
@@ -57,38 +60,40 @@ class LineWriter:
         self, sentence: str, heading: str, before: Sequence[Passage], known: Collection[str], manner: Manner
     ) -> Attempt | None:
         """None if a line ran past its limit, since a cut reply is never a whole reading."""
-        forms = [form for form in cued(self._folder.forms, f"{heading} {sentence}") if form != manner.without]
+        forms = cued(fitting(self._folder.forms, sentence, heading, before), f"{heading} {sentence}")
+        forms = [form for form in forms if form != manner.without]
         wording, evidence, attempt = self._wording(sentence, before, known), Evidence(sentence), Attempt()
         text = f"{write_readback(before)}\n# {sentence} {manner.note}".strip() + "\n"
         if manner.thinks:
             text += "In plain words, this means:"
             text += f"{self._complete(text, _THOUGHT_TOKENS, 'root ::= [^#]+', manner).text.rstrip()}\n"
-        earlier = {_claim(each) for passage in before for each in passage.statements}
+        judge = _Judge(sentence, wording.shared, evidence, {_claim(s) for each in before for s in each.statements})
+        is_last_try = False
         for _ in range(_MAX_LINES):
-            missing = left_out(Passage(sentence, attempt.statements), known)
-            if not (grammar := line_grammar(forms, wording, evidence, may_stop=not missing)):
+            so_far = Passage(sentence, attempt.statements)
+            missing = left_out(so_far, known)
+            may_stop = not missing and (bool(attempt.statements) or not any(map(evidence.spells_out, forms)))
+            offered = [form for form in forms if any(slot.value_kind for slot in form.slots)] if is_last_try else forms
+            if not (grammar := line_grammar(offered, wording, evidence, may_stop)):
                 return attempt
             reply = self._complete(text, 30 + 2 * len(sentence.encode()) // 3, grammar, manner)
             line, chance = reply.text.strip(), 1.0 if reply.confidence is None else reply.confidence
             if line in ("", NEXT_SENTENCE):
                 return attempt
             statement = None if reply.cut_off else parse_statement(line, forms)
-            if statement is None:
-                # A model that was made to go on may have nothing to say, and then says it at length.
-                return attempt if chance < _BENT else None
-            statement = self._right_way_round(_without_repeats(statement))
-            is_fresh = evidence.is_fresh(statement)
-            is_repeat = _claim(statement) in {*map(_claim, attempt.statements), *(() if is_fresh else earlier)}
-            if is_repeat or not is_grounded(statement, sentence):
+            # A model that was made to go on may have nothing to say, and then says it at length.
+            if statement is None and chance >= _BENT:
+                return None
+            statement = statement and self._right_way_round(_without_repeats(statement))
+            if statement and judge.accepts(statement, chance, attempt.statements, missing):
+                evidence.use(statement)
+                attempt.statements.append(statement)
+                attempt.chances.append(chance)
+                text, is_last_try = f"{text}{statement}\n", False
+            elif is_last_try or not unused_values(so_far, known):
                 return attempt
-            if chance < _BENT and not _is_called_for(statement, missing, f"{wording.shared} {sentence}"):
-                return attempt
-            if attempt.statements and not is_fresh and chance < _SURE:
-                return attempt
-            evidence.use(statement)
-            attempt.statements.append(statement)
-            attempt.chances.append(chance)
-            text += f"{statement}\n"
+            else:
+                is_last_try = True
         return None
 
     def _complete(self, text: str, max_tokens: int, grammar: str, manner: Manner) -> Reply:
@@ -131,6 +136,24 @@ class LineWriter:
         return sentence
 
 
+@dataclass(frozen=True)
+class _Judge:
+    """`context` has the words that names may be made of, and `earlier` the claims of the sentences before."""
+
+    sentence: str
+    context: str
+    evidence: Evidence
+    earlier: Collection[tuple[str, ...]]
+
+    def accepts(self, statement: Statement, chance: float, kept: Sequence[Statement], missing: Sequence[str]) -> bool:
+        is_fresh = self.evidence.is_fresh(statement)
+        if _claim(statement) in {*map(_claim, kept), *(() if is_fresh else self.earlier)}:
+            return False
+        if chance < _BENT and not _is_called_for(statement, missing, f"{self.context} {self.sentence}"):
+            return False
+        return _is_grounded(statement, self.sentence, chance) and (is_fresh or not kept or chance >= _SURE)
+
+
 def _turns(example: Sequence[Passage]) -> tuple[Message, Message]:
     return _NEXT_TASK, Message("assistant", write_readback(example) + "\n")
 
@@ -146,8 +169,19 @@ def _without_repeats(statement: Statement) -> Statement:
     return replace(statement, fillers={**statement.fillers, **once})
 
 
+def _is_grounded(statement: Statement, sentence: str, chance: float) -> bool:
+    """The less of a statement is in the sentence, the surer the model has to be. It makes things up after a heading."""
+    outside = borrowed(statement, sentence)
+    if not any(outside):
+        return True
+    if all(outside):
+        return points_elsewhere(sentence, plainly=len(outside) > 1) and chance >= _CERTAIN
+    return points_elsewhere(sentence) or chance >= _PLAUSIBLE
+
+
 def _is_called_for(statement: Statement, missing: Sequence[str], text: str) -> bool:
     """A bent line stays only if it takes up a value that was left over, and strings no stray words into a name."""
     values = {word for slot, words in statement.filled() if slot.value_kind for word in name_words(words)}
     takes_up = any(values & set(name_words(each)) for each in missing)
+    text = re.sub(r"\b(?:the|a|an|my|our) ", "", text)
     return takes_up and all(mentioned(text, [name]) for name in statement.names())

@@ -12,6 +12,8 @@ _RANGE = re.compile(
     r"(?P<link> (?:through|thru|to) |\s?(?:–|\.\.\.?|…)\s?|-)"
     r"(?:(?P<again>[^\W\d]{3,}) )?(?P=stem)(?P<last>\d{1,4})(?![\w:-]|\.\d)"
 )
+# "Gate 4 (G4)" names one thing twice.
+_TWO_NAMES = re.compile(r"\b[^\W\d]{3,} (\d+) \(([^\W\d]+-?\1)\)")
 _NUMBERING = re.compile(r"numbered|label+ed|named|marked|called", re.IGNORECASE)
 _NO_PLURAL = frozenset("is was has as his its this plus less across towards".split())  # noqa: SIM905
 _VERB = re.compile(r"(?:goe|move|lead|connect|take|carrie|bring|flie|drive|travel|belong|need|send|ship|link)s", re.I)
@@ -20,7 +22,7 @@ _EXCEPT = re.compile(r"\b(?:except|apart from|other than|but not|excluding|save 
 
 def is_code(word: str) -> bool:
     """Such as "b4" or "K-12", as opposed to a word, a number or a time."""
-    return word[0].isalpha() and any(map(str.isdigit, word))
+    return word[:1].isalpha() and any(map(str.isdigit, word))
 
 
 def as_row(sentence: str) -> list[str] | None:
@@ -31,6 +33,7 @@ def as_row(sentence: str) -> list[str] | None:
 
 def spell_out(sentence: str, has_times: bool) -> str:
     """With `has_times`, a range of bare numbers may be hours, and is left alone."""
+    sentence = _TWO_NAMES.sub(r"\2", sentence)
     excepted = {word for found in _EXCEPT.finditer(sentence) for word in _opening_list(found[1])}
 
     def members(found: re.Match[str]) -> str:

@@ -42,7 +42,10 @@ def omissions(
         sentence, missing = passage.sentence, left_out(passage, known)
         has_goal = any(each.form.is_goal for each in passage.statements)
         goal_has_begun |= has_goal
-        grave = [*unused_values(passage), *(w for w in missing if is_code(w) and not mentioned(w, used_anywhere))]
+        grave = [
+            *unused_values(passage, known),
+            *(w for w in missing if is_code(w) and not mentioned(w, used_anywhere)),
+        ]
         if mentioned(sentence, known) and any(slot.value_kind == "period" for f in folder.forms for slot in f.slots):
             stated = " ".join(map(str, passage.statements))
             grave += [day for day in named_days(sentence) if not mentioned(stated, [day])]

@@ -10,6 +10,8 @@ from llmp.domain.times.durations import find_durations
 from llmp.domain.times.periods import Days, Hours, find_stretches, find_times, parse_period
 from llmp.domain.times.units import DAY, Span
 from llmp.domain.values import VALUE_KINDS
+from llmp.domain.words import WORD
+from llmp.reading.lists import is_code
 from llmp.reading.sentences import Sentence
 
 _LIST_BREAK = re.compile(r"[,;，、和或]|\b(?:and|or)\b")
@@ -34,6 +36,7 @@ def value_spans(sentence: str, kind: str) -> list[Span]:
 @lru_cache(maxsize=256)
 def stated_times(sentence: str) -> list[Span]:
     """Hours and lengths of time that can be nothing else, and that a reading therefore has to use."""
+    sentence = WORD.sub(lambda word: "x" * len(word[0]) if is_code(word[0]) else word[0], sentence)
     atoms = [atom for stretch in find_stretches(sentence) for atom in stretch]
     exact = [atom for atom in atoms if _is_exact(sentence, atom)]
     clocks = [span for span in find_times(sentence) if _CLOCK_WORD.search(sentence[slice(*span)])]

@@ -1,5 +1,6 @@
 """Read a task one sentence at a time, under a grammar. This is the route for small models."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -151,6 +152,8 @@ class StepwiseReader:
     def _views(self, sentence: Sentence) -> list[tuple[str, Callable[[list[Statement]], list[Statement] | None]]]:
         """Ways to show the sentence, the shortest first, each with the way back from its statements."""
         text = spell_out(with_spaces(sentence.text, self._known.names), self._writer.has_times)
+        # A sentence that ends in a semicolon would seem to go on.
+        text = re.sub(r";$", ".", text)
         text, periods = shorten_periods(text) if self._writer.has_times else (text, {})
 
         def whole(statements: list[Statement]) -> list[Statement]:

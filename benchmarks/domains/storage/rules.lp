@@ -28,5 +28,7 @@ question("Where is {all} at the start?", C) :- is(C,crate), 1 != #count { A : cr
 question("Where is {all} at the start?", H) :- is(H,hoist), 1 != #count { A : hoist_start(H,A) }.
 question("Where are the {} crates?", N) :- crates(N), N != #count { C : is(C,crate) }.
 question("Where are the {} hoists?", N) :- hoists(N), N != #count { H : is(H,hoist) }.
+question("Which are the {} depot areas?", N) :- depot_areas(N), N != #count { A : of_depot(A) }.
+question("Which are the {} container areas?", N) :- container_areas(N), N != #count { A : container_area(A) }.
 question("Is {all} clear at the start?", A) :- clear(A), taken(A).
 question("Which areas belong to {all}?", D) :- is(D,depot), not inside(_,D).

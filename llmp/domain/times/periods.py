@@ -118,6 +118,8 @@ def group_periods(atoms: Sequence[Hours | Days]) -> list[Period]:
         if isinstance(atom, Hours):
             if last.is_closed:
                 periods.append(Period())
+            elif last.hours and _narrows(atom, last.hours[-1]):
+                last.hours.pop()
             periods[-1].hours.append(atom)
         elif not last.hours or (last.is_closed and (ends_in_days or isinstance(atoms[index + 1], Days))):
             last.days += atom.days
@@ -185,6 +187,12 @@ def left_standing(later: Sequence[str], earlier: Sequence[str]) -> tuple[str, ..
     new, old = ([found for words in texts for found in _ATOM.finditer(words)] for texts in (later, earlier))
     aspects = {bool(found["days"]) for found in new}
     return tuple(found[0] for found in old if bool(found["days"]) not in aspects)
+
+
+def _narrows(exact: Hours, vague: Hours) -> bool:
+    """In "this evening, 7pm-9pm" the hours say which part of the evening."""
+    (start, end), (opens, closes) = exact.options[0], vague.options[0]
+    return vague.is_vague and not exact.is_vague and len(exact.options) == 1 and start < closes and opens < end
 
 
 def _pairs(text: str, atoms: Sequence[re.Match[str]], day_group: str) -> list[Span]:
