@@ -27,6 +27,7 @@ def plan(
     timeout: float = 60,
     quality: Literal["default", "optimal", "fast"] = "default",
     explain: bool = True,
+    care: str | None = None,
 ) -> Result:
     """Read a task, solve it, validate the plan and explain it. `task` is prose or statements, never a path.
 
@@ -42,16 +43,22 @@ def plan(
 
         with closing(Models(ModelChoice(model=model, base_url=base_url))) as models:
             return workflow.plan(task, domain or workflow.DOMAIN, tools, models, solving)
-    return prose.plan(task, prose.ReadOptions(domain=domain, model=model, base_url=base_url), solving, explain)
+    reading = prose.ReadOptions(domain=domain, model=model, base_url=base_url, care=care)
+    return prose.plan(task, reading, solving, explain)
 
 
 def translate(
-    task: str, domain: str | Path | None = None, *, model: str | Model | None = None, base_url: str | None = None
+    task: str,
+    domain: str | Path | None = None,
+    *,
+    model: str | Model | None = None,
+    base_url: str | None = None,
+    care: str | None = None,
 ) -> Result:
     """Read a task into a checked PDDL problem, which is the result's `problem_pddl`."""
     from llmp.pipeline import prose
 
-    return prose.translate(task, prose.ReadOptions(domain=domain, model=model, base_url=base_url))
+    return prose.translate(task, prose.ReadOptions(domain=domain, model=model, base_url=base_url, care=care))
 
 
 def solve(
