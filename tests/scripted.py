@@ -6,11 +6,15 @@ from llmp.llm.protocol import Reply
 
 
 class ScriptedModel:
-    """Where it is asked to go on with a read-back, a reply holds all of one sentence's lines, or "nothing"."""
+    """Where it is asked to go on with a read-back, a reply holds all of one sentence's lines, or "nothing".
+
+    `urge` is how likely it is to open a line after all, where it wrote nothing.
+    """
 
     name = "scripted"
 
-    def __init__(self, *replies, takes_grammar=True):
+    def __init__(self, *replies, takes_grammar=True, urge=0.0):
+        self.urge = urge
         self.takes_grammar = takes_grammar
         self.replies = list(replies)
         self.requests = []
@@ -18,6 +22,8 @@ class ScriptedModel:
 
     def complete(self, request):
         last = request.messages[-1]
+        if request.max_tokens == 1:
+            return Reply(text="", cut_off=True, confidence=self.urge)
         if last.role == "assistant" and not last.text.splitlines()[-1].startswith(("# ", "In plain words")):
             return self._lines.pop(0) if self._lines else Reply(text="#")
         self.requests.append(request)

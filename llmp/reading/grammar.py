@@ -14,6 +14,7 @@ _MAX_NAME_WORDS = 4
 _MAX_HAN_CHARACTERS = 8
 _MAX_ITEMS = 200
 _IS_HAN = re.compile(f"[{HAN}]")
+_HAN_PARTICLES = "在把是都"
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,10 @@ def line_grammar(forms: Sequence[Form], wording: Wording, evidence: Evidence, ma
     return "\n".join(f"{name} ::= {body}" for name, body in rules.items())
 
 
+def without_stop(grammar: str) -> str:
+    return grammar.removesuffix(f" | {_literal(NEXT_SENTENCE)}?")
+
+
 def choice_grammar(options: Iterable[str]) -> str:
     return f"root ::= {_choice(options)}"
 
@@ -76,7 +81,7 @@ def name_vocabulary(text: str) -> set[str]:
             vocabulary |= set() if re.search(r"\d", word) else {*word.split("-"), *word.split("/")}
     vocabulary |= {word[0].lower() + word[1:] for word in vocabulary if word.istitle() and word[1:].isalpha()}
     # "Blocks 2 and 3" names Block 2.
-    for label in re.findall(r"(\w{3,})s (?:\d|[A-Z]\b)", text):
+    for label in re.findall(r"(\w{3,})s (?:[A-Za-z]{0,3}-?\d|[A-Z]\b)", text):
         vocabulary |= {label, label.removesuffix("e")}
     return {word for word in vocabulary if word and not is_function_word(word)}
 
@@ -89,8 +94,8 @@ def _verbs(forms: Sequence[Form]) -> set[str]:
 
 def _name_rules(name: str, text: str, verbs: set[str]) -> dict[str, str]:
     vocabulary = name_vocabulary(text)
-    han = sorted(word for word in vocabulary if _IS_HAN.match(word))
-    spaced = sorted(vocabulary.difference(han))
+    spaced = sorted(word for word in vocabulary if not _IS_HAN.match(word))
+    han = sorted(vocabulary.difference(spaced, _HAN_PARTICLES))
     rules, kinds, word = {}, [], f"{name}-word"
     if spaced:
         rules[word] = _choice(spaced)

@@ -6,29 +6,25 @@ dozen tokens of a chat turn.
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
 
 from llmp.domain.folder import DomainFolder
-from llmp.domain.forms import Statement, list_forms
+from llmp.domain.forms import Form, list_forms
 from llmp.domain.statements import Passage, parse_statement, write_readback
 from llmp.domain.values import TIME_KINDS
-from llmp.domain.words import mentioned, name_key, name_words
+from llmp.domain.words import name_words
 from llmp.llm.protocol import Message, Model, Reply, Request
 from llmp.prompts import prompt
+from llmp.reading.demands import speaks_of_all, unmet, unread_rest
 from llmp.reading.evidence import Evidence, cued
-from llmp.reading.grammar import NEXT_SENTENCE, Wording, line_grammar
-from llmp.reading.guards import borrowed, left_out, points_elsewhere, unused_values
+from llmp.reading.grammar import NEXT_SENTENCE, Wording, line_grammar, without_stop
+from llmp.reading.guards import left_out, names_in, points_elsewhere, unused_values
+from llmp.reading.judging import BENT, PLAUSIBLE, Attempt, Judge
 from llmp.reading.moods import fitting
 from llmp.reading.route import Manner
+from llmp.reading.slips import mended
 from llmp.reading.spans import stated_times
 
 _NEXT_TASK = Message("user", "Next task.")
-# A line with a token less likely than this was bent by the grammar: the model wanted to write something else.
-_BENT = 0.01
-# A line that uses nothing new of the sentence needs a model that is this sure of it.
-_SURE = 0.35
-# What a line needs that takes some of its names from earlier sentences, and one that takes all.
-_PLAUSIBLE, _CERTAIN = 0.05, 0.5
 _MAX_LINES = 80
 _THOUGHT_TOKENS = 60
 _TAKES_BACK = re.compile(
@@ -36,14 +32,6 @@ _TAKES_BACK = re.compile(
     r"|changed?|has since|on second thoughts?)\b|其实|不对|改成|改为|更正|说错",
     re.IGNORECASE,
 )
-
-
-@dataclass
-class Attempt:
-    """`chances` holds, for each statement, the probability of its least likely token."""
-
-    statements: list[Statement] = field(default_factory=list)
-    chances: list[float] = field(default_factory=list)
 
 
 class LineWriter:
@@ -67,34 +55,43 @@ class LineWriter:
         if manner.thinks:
             text += "In plain words, this means:"
             text += f"{self._complete(text, _THOUGHT_TOKENS, 'root ::= [^#]+', manner).text.rstrip()}\n"
-        judge = _Judge(sentence, wording.shared, evidence, {_claim(s) for each in before for s in each.statements})
-        is_last_try = False
+        judge = Judge(sentence, wording.shared, evidence, before)
+        insisted: list[Form] = []
         for _ in range(_MAX_LINES):
             so_far = Passage(sentence, attempt.statements)
             missing = left_out(so_far, known)
             may_stop = not missing and (bool(attempt.statements) or not any(map(evidence.spells_out, forms)))
-            offered = [form for form in forms if any(slot.value_kind for slot in form.slots)] if is_last_try else forms
-            if not (grammar := line_grammar(offered, wording, evidence, may_stop)):
-                return attempt
+            if not (grammar := line_grammar(insisted or forms, wording, evidence, may_stop and not insisted)):
+                break
             reply = self._complete(text, 30 + 2 * len(sentence.encode()) // 3, grammar, manner)
             line, chance = reply.text.strip(), 1.0 if reply.confidence is None else reply.confidence
-            if line in ("", NEXT_SENTENCE):
-                return attempt
-            statement = None if reply.cut_off else parse_statement(line, forms)
-            # A model that was made to go on may have nothing to say, and then says it at length.
-            if statement is None and chance >= _BENT:
-                return None
-            statement = statement and self._right_way_round(_without_repeats(statement))
+            statement = None
+            if line not in ("", NEXT_SENTENCE):
+                statement = None if reply.cut_off else parse_statement(line, forms)
+                # A model that was made to go on may have nothing to say, and then says it at length.
+                if statement is None and chance >= BENT:
+                    return None
+            statement = statement and mended(statement, sentence, self._folder)
             if statement and judge.accepts(statement, chance, attempt.statements, missing):
+                attempt.add(statement, chance, judge.is_hunch(statement, chance))
                 evidence.use(statement)
-                attempt.statements.append(statement)
-                attempt.chances.append(chance)
-                text, is_last_try = f"{text}{statement}\n", False
-            elif is_last_try or not unused_values(so_far, known):
-                return attempt
+                text, insisted = f"{text}{statement}\n", []
+            elif insisted:
+                break
+            elif owed := _owed(so_far, known, [form for form in forms if not statement or form != statement.form]):
+                insisted = owed
+            elif may_stop and not attempt.statements and not statement and self._would_write(text, grammar, manner):
+                insisted = forms
             else:
-                is_last_try = True
-        return None
+                break
+        else:
+            return None
+        return attempt.without_echoes(sentence)
+
+    def _would_write(self, text: str, grammar: str, manner: Manner) -> bool:
+        """Stopping is one token, while the chance of a fact is split among its openings. So a stop can win unfairly."""
+        chance = self._complete(text, 1, without_stop(grammar), manner).confidence
+        return chance is not None and chance >= PLAUSIBLE
 
     def _complete(self, text: str, max_tokens: int, grammar: str, manner: Manner) -> Reply:
         return self._model.complete(
@@ -105,19 +102,6 @@ class LineWriter:
                 fixed_messages=len(self._prefix),
             ).sampled(manner.seed)
         )
-
-    def _right_way_round(self, statement: Statement) -> Statement:
-        """A name such as "job B" says what it is. In a slot of another type, it has changed places."""
-        slots = [slot for slot in statement.template.slots if not slot.value_kind]
-        if len(slots) != 2 or any(len(statement.fillers[slot.name]) > 1 for slot in slots):
-            return statement
-        for slot, other in (slots, slots[::-1]):
-            labelled = re.fullmatch(r"([^\W\d]{3,})(?: ?\d+| [A-Z])", statement.fillers[slot.name][0])
-            noun = labelled[1].casefold() if labelled else ""
-            if noun in other.types and not self._folder.ancestors(noun) & set(slot.types):
-                swapped = {slot.name: statement.fillers[other.name], other.name: statement.fillers[slot.name]}
-                return replace(statement, fillers={**statement.fillers, **swapped})
-        return statement
 
     def _wording(self, sentence: str, before: Sequence[Passage], known: Collection[str]) -> Wording:
         own = self._without_times(sentence)
@@ -136,52 +120,15 @@ class LineWriter:
         return sentence
 
 
-@dataclass(frozen=True)
-class _Judge:
-    """`context` has the words that names may be made of, and `earlier` the claims of the sentences before."""
-
-    sentence: str
-    context: str
-    evidence: Evidence
-    earlier: Collection[tuple[str, ...]]
-
-    def accepts(self, statement: Statement, chance: float, kept: Sequence[Statement], missing: Sequence[str]) -> bool:
-        is_fresh = self.evidence.is_fresh(statement)
-        if _claim(statement) in {*map(_claim, kept), *(() if is_fresh else self.earlier)}:
-            return False
-        if chance < _BENT and not _is_called_for(statement, missing, f"{self.context} {self.sentence}"):
-            return False
-        return _is_grounded(statement, self.sentence, chance) and (is_fresh or not kept or chance >= _SURE)
-
-
 def _turns(example: Sequence[Passage]) -> tuple[Message, Message]:
     return _NEXT_TASK, Message("assistant", write_readback(example) + "\n")
 
 
-def _claim(statement: Statement) -> tuple[str, ...]:
-    return (statement.form.name, *(name_key(words) for _, words in statement.filled()))
-
-
-def _without_repeats(statement: Statement) -> Statement:
-    """Equal durations in a row mean something. A name twice in one list does not."""
-    lists = [slot.name for slot in statement.template.slots if slot.shape == "each"]
-    once = {name: tuple(dict.fromkeys(statement.fillers[name])) for name in lists}
-    return replace(statement, fillers={**statement.fillers, **once})
-
-
-def _is_grounded(statement: Statement, sentence: str, chance: float) -> bool:
-    """The less of a statement is in the sentence, the surer the model has to be. It makes things up after a heading."""
-    outside = borrowed(statement, sentence)
-    if not any(outside):
-        return True
-    if all(outside):
-        return points_elsewhere(sentence, plainly=len(outside) > 1) and chance >= _CERTAIN
-    return points_elsewhere(sentence) or chance >= _PLAUSIBLE
-
-
-def _is_called_for(statement: Statement, missing: Sequence[str], text: str) -> bool:
-    """A bent line stays only if it takes up a value that was left over, and strings no stray words into a name."""
-    values = {word for slot, words in statement.filled() if slot.value_kind for word in name_words(words)}
-    takes_up = any(values & set(name_words(each)) for each in missing)
-    text = re.sub(r"\b(?:the|a|an|my|our) ", "", text)
-    return takes_up and all(mentioned(text, [name]) for name in statement.names())
+def _owed(so_far: Passage, known: Collection[str], forms: Sequence[Form]) -> list[Form]:
+    """The forms that could take up a value or a rule which the sentence has, and its statements lack."""
+    if unused_values(so_far, known):
+        return [form for form in forms if any(slot.value_kind for slot in form.slots)]
+    if unread_rest(so_far):
+        return list(filter(speaks_of_all, forms))
+    demands = [demand for _, demand in unmet(so_far, [*known, *names_in([so_far])])]
+    return [form for form in forms if any(demand.is_met_by(form) for demand in demands)]

@@ -7,10 +7,10 @@ from llmp.domain.building import Question
 from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage
 from llmp.domain.words import mentioned
-from llmp.reading.guards import is_faithful, names_in
+from llmp.reading.guards import is_faithful, left_out, names_in
 from llmp.reading.route import Manner, Route
 
-_ROUNDS = 2
+_ROUNDS = 4
 _SUSPECTS = 2
 _DEEPEST = 4
 
@@ -28,6 +28,7 @@ class Mender:
 
     def repair(self) -> None:
         """Shows the model the objection beside the sentence that it points to."""
+        self._drop_hunches()
         tried = set()
         for _ in range(_ROUNDS):
             before = self.route.passages
@@ -89,11 +90,24 @@ class Mender:
         passages = {index: self.route.passages[index] for index in self.route.read_by_model}
         scores = {
             index: len({*mentioned(each.sentence, names), *names.intersection(names_in([each]))})
+            + 2 * len(names.intersection(left_out(each, names)))
             for index, each in passages.items()
         }
         doubtful = self.route.doubtful()
         ranked = sorted((index for index in scores if scores[index]), key=lambda i: (-scores[i], i not in doubtful))
         return ranked or doubtful or [index for index, each in passages.items() if not each.statements]
+
+    def _drop_hunches(self) -> None:
+        """What the model added by itself gives way to the rules, which costs no call."""
+        for index in self.route.read_by_model:
+            hunches = self.route.hunches(index)
+            for dropped in [*([each] for each in hunches), hunches] if hunches else ():
+                before = self.route.passages
+                if not (faults := self.faults(before)):
+                    return
+                kept = [each for each in before[index].statements if each not in dropped]
+                if self.faults(trial := self.route.with_reading(before, index, kept)) < faults:
+                    self.route.passages = trial
 
     def _without_extras(self, before: list[Passage], index: int, statements: list[Statement]) -> list[Passage]:
         """A question invites invention, so a new statement stays only if it answers one."""

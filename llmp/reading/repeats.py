@@ -81,7 +81,8 @@ def _lists_in(pieces: list[list[str]]) -> Iterator[tuple[int, list[list[str]]]]:
 def _unfolded(claims: list[Statement], items: Sequence[Item], keys: set[str]) -> list[Statement] | None:
     to_first, _, *to_hidden, to_last = (dict(zip(items[1], item, strict=True)) for item in items)
     stated = set(map(_key, claims))
-    unfolded, copies = [], []
+    unfolded: list[Statement] = []
+    copies: list[Statement] = []
     for claim in claims:
         slots = [slot for slot, words in claim.filled() if keys & set(words_of(words))]
         if not slots:

@@ -39,6 +39,9 @@ class Route(Protocol):
 
     def weakest_form(self, index: int) -> Form | None: ...
 
+    def hunches(self, index: int) -> list[Statement]:
+        """The statements of a sentence that its words hardly bear out."""
+
     def again(self, index: int, manner: Manner) -> list[Statement] | None:
         """Another reading of a sentence that the model read, or None if it gave none. Changes nothing."""
 

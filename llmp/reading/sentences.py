@@ -88,7 +88,9 @@ def _logical_lines(text: str) -> list[str]:
             index, may_continue = index + len(rows), False
             continue
         line = lines[index].strip()
-        if may_continue and line and not _BULLET.match(line) and _continues(logical[-1], line):
+        # A list's item goes on only in a line that is indented, or starts in lower case.
+        follows_item = index > 0 and _BULLET.match(lines[index - 1]) and lines[index][:1].isupper()
+        if may_continue and line and not follows_item and not _BULLET.match(line) and _continues(logical[-1], line):
             logical[-1] += " " + line
         else:
             logical.append(_BULLET.sub("", line) + (":" if _MARKDOWN_HEADING.fullmatch(line) else ""))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from llmp.domain.forms import Statement
+from llmp.domain.numbers import whole_number
 from llmp.domain.times.durations import find_durations
 from llmp.domain.times.periods import Days, Hours, find_stretches, find_times, parse_period
 from llmp.domain.times.units import DAY, Span
@@ -18,6 +19,7 @@ _LIST_BREAK = re.compile(r"[,;，、和或]|\b(?:and|or)\b")
 _LEAD = re.compile(r"(?:from |从)", re.IGNORECASE)
 _GOES_ON = re.compile(r" [A-Za-z]|[^\x00-\x7f，。；！？、）]")
 _BEFORE_ONE = re.compile(r"\b(?:at|by|until|till|from|to|for|before|after|takes?|needs?|and) $", re.IGNORECASE)
+_BEFORE_TIME = re.compile(r"\b(?:(?:earlier|later) than|until|till|before) $", re.IGNORECASE)
 _CLOCK_WORD = re.compile(r"noon|midday|midnight|o'clock|past|quarter|half|\b[ap]\.?m\b|点", re.IGNORECASE)
 
 
@@ -30,6 +32,7 @@ def value_spans(sentence: str, kind: str) -> list[Span]:
         for start, end in VALUE_KINDS[kind].find(sentence)
         # "The best one" tells no time.
         if kind == "count" or sentence[start:end].casefold() != "one" or _BEFORE_ONE.search(sentence[:start])
+        if kind != "duration" or not (_BEFORE_TIME.search(sentence[:start]) and whole_number(sentence[start:end]))
     ]
 
 

@@ -9,7 +9,8 @@ from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage, write_readback
 from llmp.llm.protocol import Model
 from llmp.reading.guards import left_out, names_in
-from llmp.reading.lines import Attempt, LineWriter
+from llmp.reading.judging import Attempt
+from llmp.reading.lines import LineWriter
 from llmp.reading.lists import as_row, spell_out, with_spaces
 from llmp.reading.repeats import fold
 from llmp.reading.route import Manner
@@ -78,6 +79,9 @@ class StepwiseReader:
     def weakest_form(self, index: int) -> Form | None:
         attempt = self._sources[index].attempt
         return attempt.statements[attempt.chances.index(min(attempt.chances))].form if attempt.statements else None
+
+    def hunches(self, index: int) -> list[Statement]:
+        return self._sources[index].attempt.hunches
 
     def again(self, index: int, manner: Manner) -> list[Statement] | None:
         self._progress("Reading a doubtful sentence again")

@@ -56,7 +56,7 @@ def test_a_thing_that_drops_out_of_the_goal_becomes_a_question():
 
 def test_a_value_has_one_meaning_and_an_unsure_line_needs_fresh_words():
     lines = Reply(text="Ann is busy 9-10\nthe meeting is for Ann", confidence=0.2)
-    result, _ = read("Ann is out 9-10.", lines, "nothing", domain="meeting")
+    result, _ = read("Ann is out 9-10.", lines, "Ann is busy 9-10", domain="meeting")
     assert result.reading[0].statements == ("Ann is busy 9-10",)
 
 

@@ -182,5 +182,5 @@ def test_a_count_is_not_renamed_with_the_block_of_that_number():
 
 def test_a_form_is_closed_where_the_sentence_has_no_cue_for_it():
     model = ScriptedModel("now: P, Q are on the table", "goal: from the table up: Q, P")
-    assert len(plan("P and Q lie side by side. Pile them with Q at the bottom, then P.", model, "blocks").steps) == 2
+    assert len(plan("P and Q lie side by side. Pile them from the bottom: Q, then P.", model, "blocks").steps) == 2
     assert ["from the table up" in request.grammar for request in model.requests] == [False, True]

@@ -24,10 +24,11 @@ _UNIT = rf"(?:{'|'.join(word for word in _UNITS if len(word) > 1 or not word.isa
 _DIGITS = r"(?:(?:\d{1,4} )?[13]/[24]|\d{0,4} ?[½¼¾](?<! .)|\d{1,4} [½¼¾]|\d{0,6}\.\d{1,3}|\d{1,6},\d{1,2}(?!\d))"
 _AMOUNT = rf"(?:{_DIGITS}|{NUMBER})"
 _AND_A_BIT = r"(?:[ -]and[ -]a[ -](?:half|quarter))"
+_STRESSES = "full|whole|entire|good|solid|clear|straight|uninterrupted|unbroken|continuous|single|further|extra|short"
 _PART = (
     rf"(?:(?:an? )?half[ -](?:an?[ -])?{_UNIT}|半个?{_UNIT}|[一两三]刻钟"
     r"|(?:an? |one |three[ -])?quarters?[ -](?:of )?(?:an )?hour"
-    rf"|(?:{_AMOUNT}(?: of)?|an?(?! second)(?: full| whole)?){_AND_A_BIT}?[ -]?个?半?(?:working |business )?"
+    rf"|(?:{_AMOUNT}(?: of)?|an?(?! second)(?: (?:{_STRESSES})){{0,2}}){_AND_A_BIT}?[ -]?个?半?(?:working |business )?"
     rf"(?:{_UNIT}|(?:(?<=[\d½¼¾])|(?<=[\d½¼¾] )){_ANY_UNIT})(?:{_AND_A_BIT}(?! (?:of )?(?:an? )?{_UNIT})|半)?"
     rf"|hour{_AND_A_BIT}|hour(?=[ -]long))"
 )
@@ -134,7 +135,7 @@ def _part(text: str) -> Duration:
     text = text.replace(bit[0], "") if bit else text
     unit = re.search(rf"(?<![a-z]){_ANY_UNIT}$|(?:{'|'.join(word for word in _UNITS if not word.isascii())})$", text)
     assert unit
-    words = re.sub(r"\b(?:of|full|whole|working|business)\b|个", "", text[: unit.start()]).strip(" -")
+    words = re.sub(rf"\b(?:of|{_STRESSES}|working|business)\b|个", "", text[: unit.start()]).strip(" -")
     if fraction := re.search("half|半|quarter", words):
         amount = Fraction(_FRACTIONS[fraction[0]]) * (3 if "three" in words else 1)
         amount = amount if words != "half a dozen" else Fraction(6)

@@ -1,0 +1,90 @@
+"""Decide whether a line that a small model wrote belongs to its sentence."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from llmp.domain.forms import Statement
+from llmp.domain.statements import Passage
+from llmp.domain.words import mentioned, name_key, name_words
+from llmp.reading.evidence import Evidence
+from llmp.reading.guards import borrowed, points_elsewhere
+
+# A line with a token less likely than this was bent by the grammar: the model wanted to write something else.
+BENT = 0.01
+# What a line needs that takes some of its names from earlier sentences, and one that takes all.
+PLAUSIBLE, _CERTAIN = 0.05, 0.5
+# A line that uses nothing new of the sentence needs a model that is this sure of it.
+_SURE = 0.35
+_STAYS = re.compile(r"\b(?:stay|remain|keep|leave|left|back|return)\w*|留|不动|回", re.IGNORECASE)
+
+
+@dataclass
+class Attempt:
+    """`chances` holds, for each statement, the probability of its least likely token."""
+
+    statements: list[Statement] = field(default_factory=list)
+    chances: list[float] = field(default_factory=list)
+    hunches: list[Statement] = field(default_factory=list)
+
+    def add(self, statement: Statement, chance: float, is_hunch: bool) -> None:
+        self.statements.append(statement)
+        self.chances.append(chance)
+        self.hunches += [statement] if is_hunch else []
+
+    def without_echoes(self, sentence: str) -> "Attempt":
+        """A sentence rarely says that a thing is where it is wanted. The model has then read its goal twice."""
+        goals = {_claim(each)[1:] for each in self.statements if each.form.is_goal and len(each.names()) > 1}
+        kept = Attempt(hunches=self.hunches)
+        for statement, chance in zip(self.statements, self.chances, strict=True):
+            places = [name for name in statement.names() if len(re.findall(re.escape(name), sentence)) < 2]
+            is_echo = not statement.form.is_goal and _claim(statement)[1:] in goals and places == statement.names()
+            if not is_echo or _STAYS.search(sentence):
+                kept.add(statement, chance, is_hunch=False)
+        return kept
+
+
+class Judge:
+    """`context` has the words that names may be made of."""
+
+    def __init__(self, sentence: str, context: str, evidence: Evidence, before: Sequence[Passage]) -> None:
+        self._sentence, self._context, self._evidence = sentence, context, evidence
+        self._earlier = {_claim(statement) for each in before for statement in each.statements}
+
+    def accepts(self, statement: Statement, chance: float, kept: Sequence[Statement], missing: Sequence[str]) -> bool:
+        is_fresh = self._evidence.is_fresh(statement)
+        if _claim(statement) in {*map(_claim, kept), *(() if is_fresh else self._earlier)} or _is_circular(statement):
+            return False
+        is_called_for = _is_called_for(statement, missing, f"{self._context} {self._sentence}")
+        if chance < BENT and not is_called_for:
+            return False
+        outside = borrowed(statement, self._sentence)
+        # The less of a statement is in the sentence, the surer the model has to be. It makes things up after a heading.
+        if outside and all(outside):
+            is_grounded = points_elsewhere(self._sentence, plainly=len(outside) > 1) and chance >= _CERTAIN
+        else:
+            is_grounded = not any(outside) or is_called_for or chance >= PLAUSIBLE
+        return is_grounded and (is_fresh or not kept or chance >= _SURE)
+
+    def is_hunch(self, statement: Statement, chance: float) -> bool:
+        is_borrowed = any(borrowed(statement, self._sentence))
+        return not self._evidence.is_fresh(statement) or (is_borrowed and chance < _CERTAIN)
+
+
+def _claim(statement: Statement) -> tuple[str, ...]:
+    return (statement.form.name, *(name_key(words) for _, words in statement.filled()))
+
+
+def _is_circular(statement: Statement) -> bool:
+    """As "the hall is in the hall" is."""
+    slots = [slot for slot in statement.template.slots if not slot.value_kind]
+    groups = [frozenset(map(name_key, statement.fillers[slot.name])) for slot in slots]
+    return len(groups) == 2 and groups[0] == groups[1] and len(groups[0]) == 1 and len(statement.template.slots) == 2
+
+
+def _is_called_for(statement: Statement, missing: Sequence[str], text: str) -> bool:
+    """A bent line stays only if it takes up a value that was left over, and strings no stray words into a name."""
+    values = {word for slot, words in statement.filled() if slot.value_kind for word in name_words(words)}
+    takes_up = any(values & set(name_words(each)) for each in missing)
+    text = re.sub(r"\b(?:the|a|an|my|our) ", "", text)
+    return takes_up and all(mentioned(text, [name]) for name in statement.names())
