@@ -32,7 +32,7 @@ class Evidence:
         return not form.slots and len(stems) > 1 and all(stem in self._words for stem in stems)
 
     def use(self, statement: Statement) -> None:
-        self._words.subtract(set(_stems(str(statement))))
+        self._words.subtract(_stems(str(statement)))
         for slot, words in statement.filled():
             spans = self._open_spans(statement.form, slot.value_kind) if slot.value_kind else []
             taken = {span for span, _ in self._taken}

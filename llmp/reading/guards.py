@@ -71,6 +71,12 @@ def unused_values(passage: Passage, known: Collection[str]) -> list[str]:
     ]
 
 
+def counts_in(sentence: str) -> list[str]:
+    """The numbers that stand only before a plural."""
+    counts = [number for number, noun in _COUNTED.findall(sentence) if len(noun) > 3]
+    return [number for number in counts if counts.count(number) == words_of(sentence).count(number)]
+
+
 def borrowed(statement: Statement, sentence: str) -> list[bool]:
     """For each name and value of the statement, whether it comes from outside the sentence."""
     words = _with_parts(name_words(sentence))

@@ -62,6 +62,8 @@ class Judge:
         # The less of a statement is in the sentence, the surer the model has to be. It makes things up after a heading.
         if outside and all(outside):
             is_grounded = points_elsewhere(self._sentence, plainly=len(outside) > 1) and chance >= _CERTAIN
+        elif any(outside) and not is_fresh:
+            is_grounded = points_elsewhere(self._sentence) and chance >= PLAUSIBLE
         else:
             is_grounded = not any(outside) or is_called_for or chance >= PLAUSIBLE
         return is_grounded and (is_fresh or not kept or chance >= _SURE)

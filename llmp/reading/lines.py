@@ -17,7 +17,7 @@ from llmp.prompts import prompt
 from llmp.reading.demands import speaks_of_all, unmet, unread_rest
 from llmp.reading.evidence import Evidence, cued
 from llmp.reading.grammar import NEXT_SENTENCE, Wording, line_grammar, without_stop
-from llmp.reading.guards import left_out, names_in, points_elsewhere, unused_values
+from llmp.reading.guards import counts_in, left_out, names_in, points_elsewhere, unused_values
 from llmp.reading.judging import BENT, PLAUSIBLE, Attempt, Judge
 from llmp.reading.moods import fitting
 from llmp.reading.route import Manner
@@ -60,8 +60,13 @@ class LineWriter:
         for _ in range(_MAX_LINES):
             so_far = Passage(sentence, attempt.statements)
             missing = left_out(so_far, known)
+            if any(speaks_of_all(each.form) and not each.form.slots for each in attempt.statements):
+                missing = unused_values(so_far, known)
             may_stop = not missing and (bool(attempt.statements) or not any(map(evidence.spells_out, forms)))
-            if not (grammar := line_grammar(insisted or forms, wording, evidence, may_stop and not insisted)):
+            # "Nine crates" calls for a count, and not for a fact about Crate 9.
+            is_count_left = attempt.statements and missing and set(missing) <= set(counts_in(sentence))
+            offered = insisted or (_with_values(forms) if is_count_left else forms)
+            if not (grammar := line_grammar(offered, wording, evidence, may_stop and not insisted)):
                 break
             reply = self._complete(text, 30 + 2 * len(sentence.encode()) // 3, grammar, manner)
             line, chance = reply.text.strip(), 1.0 if reply.confidence is None else reply.confidence
@@ -72,6 +77,8 @@ class LineWriter:
                 if statement is None and chance >= BENT:
                     return None
             statement = statement and mended(statement, sentence, self._folder)
+            # After a heading, the model is eager to guess the lines under it.
+            is_unread = not attempt.statements and not sentence.endswith((":", "："))
             if statement and judge.accepts(statement, chance, attempt.statements, missing):
                 attempt.add(statement, chance, judge.is_hunch(statement, chance))
                 evidence.use(statement)
@@ -80,7 +87,7 @@ class LineWriter:
                 break
             elif owed := _owed(so_far, known, [form for form in forms if not statement or form != statement.form]):
                 insisted = owed
-            elif may_stop and not attempt.statements and not statement and self._would_write(text, grammar, manner):
+            elif may_stop and is_unread and not statement and self._would_write(text, grammar, manner):
                 insisted = forms
             else:
                 break
@@ -124,10 +131,14 @@ def _turns(example: Sequence[Passage]) -> tuple[Message, Message]:
     return _NEXT_TASK, Message("assistant", write_readback(example) + "\n")
 
 
+def _with_values(forms: Sequence[Form]) -> list[Form]:
+    return [form for form in forms if any(slot.value_kind for slot in form.slots)]
+
+
 def _owed(so_far: Passage, known: Collection[str], forms: Sequence[Form]) -> list[Form]:
     """The forms that could take up a value or a rule which the sentence has, and its statements lack."""
     if unused_values(so_far, known):
-        return [form for form in forms if any(slot.value_kind for slot in form.slots)]
+        return _with_values(forms)
     if unread_rest(so_far):
         return list(filter(speaks_of_all, forms))
     demands = [demand for _, demand in unmet(so_far, [*known, *names_in([so_far])])]
