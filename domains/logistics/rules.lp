@@ -67,7 +67,8 @@ question("Which trucks or planes are there, and where do they start?") :- not is
 question("Is {all} a truck or a plane?", V) :- is(V,vehicle), not is(V,truck), not is(V,plane).
 question("Which city is {all} in?", P) :- is(P,place), not in_city(P,_).
 question("Which city is {} in: {} or {}?", P, C, D) :- in_city(P,C), in_city(P,D), C < D.
-question("Where is {all} at the start?", X) :- is(X,movable), not said_start(X,_), not holds(_,X).
+question("Where is {all} at the start?", X) :- is(X,movable), not said_start(X,_), not holds(_,X), not only_listed(X).
+only_listed(I) :- packages(I), not said_start(I,_), not holds(_,I), not wish(I,_), not wanted(I).
 question("Where is {} at the start: at {} or at {}?", X, P, Q) :- starts(X,P), starts(X,Q), P < Q.
 question("Is {} at {} at the start, or on board {}?", I, P, V) :- starts(I,P), holds(V,I), not starts(V,P).
 question("Which vehicle holds {}: {} or {}?", I, V, W) :- holds(V,I), holds(W,I), V < W.

@@ -13,6 +13,7 @@ from llmp.reading.judging import Attempt
 from llmp.reading.lines import LineWriter
 from llmp.reading.lists import as_row, spell_out, with_spaces
 from llmp.reading.repeats import fold
+from llmp.reading.rolls import is_implied, listing, roll_call
 from llmp.reading.route import Manner
 from llmp.reading.sentences import Sentence, split_clauses
 from llmp.reading.shapes import KnownNames, Shape, learn_shape
@@ -22,6 +23,7 @@ from llmp.reading.spans import join_fragments, on_day_of, shorten_periods
 _MAX_SHOWN_BYTES = 7000
 _MAX_SENTENCE_CHARACTERS = 2000
 _DOUBTFUL = 0.25
+_Restore = Callable[[list[Statement]], list[Statement] | None]
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class StepwiseReader:
         self._sources: dict[int, _Source] = {}
         self._copies: dict[int, tuple[int, Sentence]] = {}
         self._known = KnownNames()
+        self._listed_in: dict[tuple[str, str], str] = {}
         self._is_in_goal = False
 
     @property
@@ -103,8 +106,7 @@ class StepwiseReader:
         form = next((each for each in self._folder.forms if self._folder.roles.get(each.name) == "row"), None)
         if not form or len(form.slots) != 1 or not (names := as_row(text)):
             return None
-        literals = tuple(wordings[0] for wordings in form.templates[0].wordings)
-        return [Statement(form, form.templates[0], literals, {form.slots[0].name: tuple(names)})]
+        return [listing(form, names)]
 
     def _by_any_shape(self, sentence: Sentence) -> list[Statement] | None:
         shown, restore = self._views(sentence)[0]
@@ -145,7 +147,7 @@ class StepwiseReader:
         self, sentence: Sentence, before: Sequence[Passage], manner: Manner
     ) -> tuple[list[Statement], Passage, Attempt] | None:
         """The statements, and the passage as the model saw it. A list is shown whole only if its short view fails."""
-        for shown, restore in self._views(sentence):
+        for shown, restore in self._views(sentence, keeps_lists=bool(manner.note)):
             if len(shown) > _MAX_SENTENCE_CHARACTERS:
                 return None
             attempt = self._writer.write(shown, sentence.heading, before, self._known.names, manner)
@@ -153,15 +155,18 @@ class StepwiseReader:
                 return statements, Passage(shown, attempt.statements), attempt
         return None
 
-    def _views(self, sentence: Sentence) -> list[tuple[str, Callable[[list[Statement]], list[Statement] | None]]]:
+    def _views(self, sentence: Sentence, keeps_lists: bool = False) -> list[tuple[str, _Restore]]:
         """Ways to show the sentence, the shortest first, each with the way back from its statements."""
         text = spell_out(with_spaces(sentence.text, self._known.names), self._writer.has_times)
         # A sentence that ends in a semicolon would seem to go on.
         text = re.sub(r";$", ".", text)
+        listed, unlisted = roll_call(text, self._folder.forms)
+        text = text if keeps_lists else unlisted
         text, periods = shorten_periods(text) if self._writer.has_times else (text, {})
 
         def whole(statements: list[Statement]) -> list[Statement]:
             restored = [each.with_words({}, _lengthened(each, periods)) for each in statements]
+            restored = [*self._first_listings(listed, sentence, restored), *restored]
             # A statement with a role speaks of the whole schedule, wherever it stands.
             return on_day_of(sentence.heading, restored, list(self._folder.roles)) if sentence.heading else restored
 
@@ -170,6 +175,15 @@ class StepwiseReader:
 
         folded = fold(text)
         return [(folded.sentence, unfolded), (text, whole)] if folded.lists else [(text, whole)]
+
+    def _first_listings(self, listed: list[Statement], sentence: Sentence, said: list[Statement]) -> list[Statement]:
+        """One statement for each form, with the names that no other sentence or statement lists there."""
+        names: dict[Form, list[str]] = {}
+        for form, name in dict.fromkeys((each.form, name) for each in listed for name in each.names()):
+            is_first = self._listed_in.setdefault((form.name, name), sentence.text) == sentence.text
+            if is_first and not is_implied(form, name, said):
+                names.setdefault(form, []).append(name)
+        return [listing(form, its_names) for form, its_names in names.items()]
 
     def _trim(self) -> None:
         if len(write_readback(self._shown).encode()) > _MAX_SHOWN_BYTES:

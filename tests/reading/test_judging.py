@@ -1,7 +1,11 @@
 """What code does with a small model's lines: it insists, refuses and mends."""
 
+import pytest
+
 import llmp
+from llmp.domain.library import open_domain
 from llmp.llm.protocol import Reply
+from llmp.reading.rolls import roll_call
 from llmp.reading.sentences import split_sentences
 from tests.scripted import ScriptedModel
 
@@ -67,3 +71,25 @@ def test_a_bent_line_that_takes_up_a_duration_may_borrow_a_name():
 def test_the_line_after_a_list_is_not_part_of_its_last_item():
     text = "- sweep the yard and the steps: 20 min, by one of the two helpers\nNothing can be paused."
     assert len(split_sentences(text)) == 2
+
+
+@pytest.mark.parametrize(
+    ("sentence", "listed", "shown"),
+    [
+        ("We have three vans, v1, v2 and v3.", ["trucks: v1, v2, v3"], "We have three vans."),
+        ("At d4 we have two vans, v1 and v2.", ["trucks: v1, v2"], None),
+        ("Crate c1 waits at airfield f3, v1 at d2.", ["airports: f3", "packages: c1"], None),
+        ("f1 and f2 are airports.", ["airports: f1, f2"], None),
+        ("Back at the airport, v1 is waiting.", [], None),
+        ("Each town has an airport: d1 and f1 are in t1.", [], None),
+        ("The truck loaded c1.", [], None),
+    ],
+)
+def test_a_noun_says_what_a_code_is(sentence, listed, shown):
+    found, rest = roll_call(sentence, open_domain("logistics")[0].forms)
+    assert (list(map(str, found)), rest) == (listed, shown or sentence)
+
+
+def test_a_place_that_is_called_an_airport_is_one():
+    _, lines = statements("Town t1 has yard y1 and airport f1.", "logistics", *["map: city t1 has y1, f1"] * 3)
+    assert lines == ["airports: f1", "map: city t1 has y1, f1"]
