@@ -27,4 +27,4 @@ drink(C) :- is(C,beverage), not thing(C,ingredient), not is(C,ingredient).
 question("What is the first ingredient of {all}?", C) :- drink(C), 1 != #count { I : first_part(C,I) }.
 question("What is the second ingredient of {all}?", C) :- drink(C), 1 != #count { I : second_part(C,I) }.
 question("What should {} contain: {} or {}?", S, A, B) :- served(S,A), served(S,B), A < B.
-question("Which glasses take the {} cocktails?", N) :- order(N), N > #count { S : served(S,C), drink(C) }.
+question("Which glasses take the {} cocktails?", N) :- order(N), N > #count { S : served(S,_) }.
