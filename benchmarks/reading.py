@@ -59,8 +59,8 @@ class Metered:
         pass
 
 
-def with_llmp(task: Task, model: Model, care: str | None = None) -> llmp.Result:
-    reading = prose.ReadOptions(domain=task.domain, model=model, care=care)
+def with_llmp(task: Task, model: Model, care: str | None = None, picks: bool = False) -> llmp.Result:
+    reading = prose.ReadOptions(domain=None if picks else task.domain, model=model, care=care)
     return prose.plan(task.text, reading, SolveOptions(quality=task.quality), explain=False)
 
 
@@ -75,7 +75,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("sets", nargs="+", metavar="SET[:1-4,7]", help=", ".join(SETS))
-    parser.add_argument("--method", choices=("llmp", "bare", "direct", "llm+p"), default="llmp")
+    parser.add_argument("--method", choices=("llmp", "pick", "bare", "direct", "llm+p"), default="llmp")
     parser.add_argument("--care", default="none", help="as for llmp plan")
     parser.add_argument("--model")
     parser.add_argument("--base-url")
@@ -84,6 +84,7 @@ def main() -> None:
     options = parser.parse_args()
     methods: dict[str, Method] = {
         "llmp": partial(with_llmp, care=options.care),
+        "pick": partial(with_llmp, care=options.care, picks=True),
         "bare": partial(on_bare_domain, care=options.care),
         "direct": baselines.plan_directly,
         "llm+p": baselines.write_the_problem,

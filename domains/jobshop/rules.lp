@@ -14,9 +14,10 @@ path(J,L) :- route(J,L).
 path(J,L) :- common_route(L), job(J), not route(J,_), not copied(J).
 routed(J) :- path(J,_).
 own(J,P,M,T) :- first_told(J,M,T,P), not routed(J), not copied(J).
-own(J,I,M,T) :- path(J,L), nth(L,I,M), times(J,K), nth(K,I,T).
-own(J,I,M,T) :- path(J,L), nth(L,I,M), told(J,M,T,_).
-own(J,I,M,T) :- same(J,K), own(K,I,M,T), not told(J,M,_,_).
+stop(J,N+1,M) :- path(J,L), nth(L,I,M), not skips(J,M), N = #count { H : nth(L,H,X), H < I, not skips(J,X) }.
+own(J,I,M,T) :- stop(J,I,M), times(J,K), nth(K,I,T).
+own(J,I,M,T) :- stop(J,I,M), told(J,M,T,_).
+own(J,I,M,T) :- same(J,K), own(K,I,M,T), not told(J,M,_,_), not skips(J,M).
 own(J,I,M,T) :- same(J,K), own(K,I,M,_), told(J,M,T,_).
 route_of(J,M) :- own(J,_,M,_).
 
@@ -38,9 +39,10 @@ assumption("A job's steps run in the order given.") :- limit(_,_).
 question("Which jobs are there?") :- not job(_).
 question("Which machines are needed for {all}, and for how long?", J) :- job(J), not own(J,_,_,_), not routed(J).
 question("Which machines do the times of {all} belong to?", J) :- times(J,_), not routed(J).
-question("Which machines do the times of {all} belong to?", J) :- times(J,K), path(J,L), nth(K,I,_), not nth(L,I,_).
-question("Which machines do the times of {all} belong to?", J) :- times(J,K), path(J,L), nth(L,I,_), not nth(K,I,_).
-question("How long does {all} take on {}?", J, M) :- path(J,L), nth(L,I,M), not own(J,I,_,_).
+question("Which machines do the times of {all} belong to?", J) :- times(J,K), routed(J), nth(K,I,_), not stop(J,I,_).
+question("Which machines do the times of {all} belong to?", J) :- times(J,K), stop(J,I,_), not nth(K,I,_).
+question("How long does {all} take on {}?", J, M) :- stop(J,I,M), not own(J,I,_,_).
+question("Does {} go on {} or skip it?", J, M) :- skips(J,M), told(J,M,_,_).
 question("How long does {} take on {}: {} or {}?", J, M, seconds(S), seconds(T)) :- told(J,M,S,_), told(J,M,T,_), S < T.
 question("How long does {} take on {}: {} or {}?", J, M, seconds(S), seconds(T)) :- own(J,I,M,S), own(J,I,M,T), S < T.
 question("Does {} go on {} once or twice?", J, M) :-

@@ -8,9 +8,10 @@ holds(V,I) :- held(V,I).
 holds(V,I) :- truck_holds(V,I).
 holds(V,I) :- plane_holds(V,I).
 
-airport(P) :- airports(P).
-airport(P) :- is(P,place), word(P,("airport";"airfield";"airstrip";"aeropuerto";"aéroport";"flughafen")).
-airport(P) :- is(P,place), word(P,"机"), word(P,"场").
+called_airport(P) :- airports(P).
+called_airport(P) :- is(P,place), word(P,("airport";"airfield";"airstrip";"aeropuerto";"aéroport";"flughafen")).
+called_airport(P) :- is(P,place), word(P,"机"), word(P,"场").
+airport(P) :- called_airport(P).
 airport(P) :- is(X,plane), said_start(X,P), is(P,place).
 init(airport(P)) :- airport(P).
 
@@ -73,6 +74,10 @@ question("Where is {} at the start: at {} or at {}?", X, P, Q) :- starts(X,P), s
 question("Is {} at {} at the start, or on board {}?", I, P, V) :- starts(I,P), holds(V,I), not starts(V,P).
 question("Which vehicle holds {}: {} or {}?", I, V, W) :- holds(V,I), holds(W,I), V < W.
 question("Where should {} end: at {} or at {}?", X, P, Q) :- ends(X,P), ends(X,Q), P < Q.
+question("Does {} start at {}, which is in {}?", T, P, D) :-
+    is(T,truck), mentions(T,C), is(C,city), starts(T,P), named_in(P,D), C != D, not mentions(T,D).
+question("Does {} start at {} or at {}?", X, P, A) :-
+    is(X,plane), starts(X,P), not called_airport(P), called_airport(A), named_in(P,C), named_in(A,C).
 question("Where should {all} go?", I) :- wanted(I), not wish(I,_).
 
 #program check.

@@ -44,6 +44,10 @@ class DomainFolder:
     fact_wording: Mapping[str, str] = field(default_factory=dict)
     examples: tuple[tuple[Passage, ...], ...] = ()
 
+    def are_related(self, one: str, other: str) -> bool:
+        """Whether one type is the other, or a kind of it."""
+        return one in self.ancestors(other) or other in self.ancestors(one)
+
     def ancestors(self, type_name: str) -> set[str]:
         """The type or kind itself, and every one above it."""
         found: set[str] = set()
@@ -179,7 +183,8 @@ def _form(name: str, entry: "FormEntry", known_types: set[str]) -> Form:
     for slot in templates[0].slots:
         if not slot.value_kind and (unknown := set(slot.types) - known_types):
             raise ValueError(f'the type "{min(unknown)}" is not one of {", ".join(sorted(known_types))}')
-    return Form(name, templates, bool(entry.goal), tuple(entry.settles), entry.hint, cues=tuple(entry.cues))
+    cues, signs = tuple(entry.cues), tuple(entry.signs)
+    return Form(name, templates, bool(entry.goal), tuple(entry.settles), entry.hint, cues=cues, signs=signs)
 
 
 def _shorthand(form: Form, head: str, text: str, folder: DomainFolder) -> list[str]:

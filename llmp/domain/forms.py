@@ -57,7 +57,7 @@ class Form:
     """The first template has every slot, in the order that the rules see. Later ones may leave out objects.
 
     `settles` names the slots that identify what a statement decides, so that a correction can replace it.
-    A form with `cues` is open to a small model only where the text has one of them.
+    A form with `cues` is open to a small model only where the text has one of them. `signs` call for it.
     """
 
     name: str
@@ -66,6 +66,7 @@ class Form:
     settles: tuple[str, ...] = ()
     hint: str = ""
     cues: tuple[str, ...] = field(default=(), kw_only=True)
+    signs: tuple[str, ...] = field(default=(), kw_only=True)
 
     @property
     def slots(self) -> tuple[Slot, ...]:

@@ -19,6 +19,7 @@ class FormEntry(BaseModel):
     say: str | Annotated[list[str], Field(min_length=1)]
     hint: str = ""
     cues: list[str] = []
+    signs: list[str] = []
     init: str | None = None
     goal: str | bool = False
     settles: list[str] = []

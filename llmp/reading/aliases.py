@@ -28,7 +28,7 @@ def unify_names(passages: Sequence[Passage], folder: DomainFolder) -> tuple[list
     together = [{name_key(name) for name in each.names()} for passage in passages for each in passage.statements]
 
     def may_be_one(short: str, long: str) -> bool:
-        same_type = types[short] in folder.ancestors(types[long]) or types[long] in folder.ancestors(types[short])
+        same_type = folder.are_related(types[short], types[long])
         extra = words[long] - words[short]
         # "Ward" and "Ward B" may be one, but "Bay 1" and "Bay 1 A" are two.
         adds_an_index = any(map(_is_index, extra)) and any(map(_is_index, words[short]))

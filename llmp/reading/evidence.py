@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from llmp.domain.forms import Form, Statement
+from llmp.domain.statements import Passage
 from llmp.domain.times.units import Span
 from llmp.domain.words import is_function_word, name_words
 from llmp.reading.spans import value_spans
 
 _CLAUSE_BREAK = re.compile(r"[,;，；]|\b(?:but|except|apart|other than|while|whereas|and|otherwise)\b", re.IGNORECASE)
+_DENIES = re.compile(r"\b(?:no|not|nothing|never|neither|without|empty)\b|n't\b|[不没空]", re.IGNORECASE)
 
 
 class Evidence:
@@ -60,10 +62,18 @@ def cued(forms: Sequence[Form], text: str) -> list[Form]:
 
     def is_open(form: Form) -> bool:
         wanted = [cue for cue in form.cues if not cue.startswith("!")]
+        wanted += form.signs if wanted else ()
         has_values = any(slot.value_kind for slot in form.slots)
         return (not wanted or any(_has(text, cue) for cue in wanted)) and (has_values or not _is_barred(form, text))
 
     return list(filter(is_open, forms))
+
+
+def signed(forms: Sequence[Form], passage: Passage) -> list[Form]:
+    """The forms that a sign calls for, where no statement answers that sign yet. A sign that is denied is none."""
+    clauses = [clause for clause in _CLAUSE_BREAK.split(passage.sentence) if not _DENIES.search(clause)]
+    answered = {sign for each in passage.statements for sign in each.form.signs}
+    return [form for form in forms if any(_has(c, sign) for sign in set(form.signs) - answered for c in clauses)]
 
 
 def _is_barred(form: Form, text: str) -> bool:

@@ -19,11 +19,15 @@ _HAN_PARTICLES = "在把是都"
 
 @dataclass(frozen=True)
 class Wording:
-    """The texts that names are made from. `own` serves statements about one thing, and `shared` all others."""
+    """The texts that names are made from. `own` serves statements about one thing, and `shared` all others.
+
+    Without `has_lists`, a slot takes several names only if their order matters.
+    """
 
     own: str
     shared: str
     may_correct: bool = False
+    has_lists: bool = True
 
 
 def line_grammar(forms: Sequence[Form], wording: Wording, evidence: Evidence, may_stop: bool) -> str | None:
@@ -43,7 +47,7 @@ def line_grammar(forms: Sequence[Form], wording: Wording, evidence: Evidence, ma
             most = len(values) - 1 if slot.value_kind == "period" else items
         elif name not in rules:
             return None
-        if slot.shape == "one" or not most:
+        if slot.shape == "one" or not most or (slot.shape == "each" and not wording.has_lists):
             return name
         rules[f"{name}-{most}"] = f'{name} (", " {name}){{0,{most}}}'
         return f"{name}-{most}"
@@ -80,6 +84,7 @@ def name_vocabulary(text: str) -> set[str]:
             # "Prep-Hall" may be two names, but the parts of "K-1" are none.
             vocabulary |= set() if re.search(r"\d", word) else {*word.split("-"), *word.split("/")}
     vocabulary |= {word[0].lower() + word[1:] for word in vocabulary if word.istitle() and word[1:].isalpha()}
+    vocabulary |= {word[:-1] for word in vocabulary if re.fullmatch(r"[a-z]{3,}[^\Wsui]s", word)}
     # "Blocks 2 and 3" names Block 2.
     for label in re.findall(r"(\w{3,})s (?:[A-Za-z]{0,3}-?\d|[A-Z]\b)", text):
         vocabulary |= {label, label.removesuffix("e")}

@@ -60,7 +60,7 @@ def unused_values(passage: Passage, known: Collection[str]) -> list[str]:
     used = _words_used(passage.statements)
     times = [passage.sentence[start:end] for start, end in stated_times(passage.sentence)]
     limits = [found[1] or found[2] for found in _LIMIT.finditer(passage.sentence)]
-    plain = {name_key(name).removesuffix("s") for name in known}
+    plain = {name_key(name).removesuffix("s") for name in (*known, *names_in([passage]))}
     limits += [number for number, noun in _COUNTED.findall(passage.sentence) if fold(noun) in plain]
     return [number for number in limits if fold(number) not in used and whole_number(number) != 1] + [
         time

@@ -25,12 +25,13 @@ class Attempt:
 
     statements: list[Statement] = field(default_factory=list)
     chances: list[float] = field(default_factory=list)
-    hunches: list[Statement] = field(default_factory=list)
+    hunches: dict[Statement, float] = field(default_factory=dict)
 
     def add(self, statement: Statement, chance: float, is_hunch: bool) -> None:
         self.statements.append(statement)
         self.chances.append(chance)
-        self.hunches += [statement] if is_hunch else []
+        if is_hunch:
+            self.hunches[statement] = chance
 
     def without_echoes(self, sentence: str) -> "Attempt":
         """A sentence rarely says that a thing is where it is wanted. The model has then read its goal twice."""
@@ -51,12 +52,15 @@ class Judge:
         self._sentence, self._context, self._evidence = sentence, context, evidence
         self._earlier = {_claim(statement) for each in before for statement in each.statements}
 
-    def accepts(self, statement: Statement, chance: float, kept: Sequence[Statement], missing: Sequence[str]) -> bool:
+    def accepts(
+        self, statement: Statement, chance: float, kept: Sequence[Statement], missing: Sequence[str], is_owed: bool
+    ) -> bool:
+        """`is_owed` says that words of the sentence called for a line in this form."""
         is_fresh = self._evidence.is_fresh(statement)
         if _claim(statement) in {*map(_claim, kept), *(() if is_fresh else self._earlier)} or _is_circular(statement):
             return False
         is_called_for = _is_called_for(statement, missing, f"{self._context} {self._sentence}")
-        if chance < BENT and not is_called_for:
+        if chance < BENT and not is_called_for and not (is_owed and statement.form.signs and not statement.form.slots):
             return False
         outside = borrowed(statement, self._sentence)
         # The less of a statement is in the sentence, the surer the model has to be. It makes things up after a heading.
@@ -66,11 +70,11 @@ class Judge:
             is_grounded = points_elsewhere(self._sentence) and chance >= PLAUSIBLE
         else:
             is_grounded = not any(outside) or is_called_for or chance >= PLAUSIBLE
-        return is_grounded and (is_fresh or not kept or chance >= _SURE)
+        return is_grounded and (is_fresh or is_owed or not kept or chance >= _SURE)
 
-    def is_hunch(self, statement: Statement, chance: float) -> bool:
+    def is_hunch(self, statement: Statement, chance: float, is_owed: bool) -> bool:
         is_borrowed = any(borrowed(statement, self._sentence))
-        return not self._evidence.is_fresh(statement) or (is_borrowed and chance < _CERTAIN)
+        return not (is_owed or self._evidence.is_fresh(statement)) or (is_borrowed and chance < _CERTAIN)
 
 
 def _claim(statement: Statement) -> tuple[str, ...]:

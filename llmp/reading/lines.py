@@ -6,16 +6,17 @@ dozen tokens of a chat turn.
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from llmp.domain.folder import DomainFolder
-from llmp.domain.forms import Form, list_forms
+from llmp.domain.forms import Form, Statement, list_forms
 from llmp.domain.statements import Passage, parse_statement, write_readback
 from llmp.domain.values import TIME_KINDS
 from llmp.domain.words import name_words
 from llmp.llm.protocol import Message, Model, Reply, Request
 from llmp.prompts import prompt
 from llmp.reading.demands import speaks_of_all, unmet, unread_rest
-from llmp.reading.evidence import Evidence, cued
+from llmp.reading.evidence import Evidence, cued, signed
 from llmp.reading.grammar import NEXT_SENTENCE, Wording, line_grammar, without_stop
 from llmp.reading.guards import counts_in, left_out, names_in, points_elsewhere, unused_values
 from llmp.reading.judging import BENT, PLAUSIBLE, Attempt, Judge
@@ -27,6 +28,7 @@ from llmp.reading.spans import stated_times
 _NEXT_TASK = Message("user", "Next task.")
 _MAX_LINES = 80
 _THOUGHT_TOKENS = 60
+_ASKS = re.compile(r"^(?:what|how|which|when|\w+est)\b[^,]*\?$|^[^，]*(?:多少|多久|怎么|如何)[^，]*？$", re.IGNORECASE)
 _TAKES_BACK = re.compile(
     r"\b(?:actually|sorry|instead|correction|no wait|wait,|scratch that|make (?:that|it)|i mean[t]?|oops"
     r"|changed?|has since|on second thoughts?)\b|其实|不对|改成|改为|更正|说错",
@@ -56,39 +58,36 @@ class LineWriter:
             text += "In plain words, this means:"
             text += f"{self._complete(text, _THOUGHT_TOKENS, 'root ::= [^#]+', manner).text.rstrip()}\n"
         judge = Judge(sentence, wording.shared, evidence, before)
-        insisted: list[Form] = []
+        insisted, is_urged = list[Form](), False
         for _ in range(_MAX_LINES):
             so_far = Passage(sentence, attempt.statements)
-            missing = left_out(so_far, known)
-            if any(speaks_of_all(each.form) and not each.form.slots for each in attempt.statements):
-                missing = unused_values(so_far, known)
+            missing = _missing(so_far, known)
             may_stop = not missing and (bool(attempt.statements) or not any(map(evidence.spells_out, forms)))
-            # "Nine crates" calls for a count, and not for a fact about Crate 9.
-            is_count_left = attempt.statements and missing and set(missing) <= set(counts_in(sentence))
-            offered = insisted or (_with_values(forms) if is_count_left else forms)
+            offered = insisted or _open_forms(forms, so_far, missing)
             if not (grammar := line_grammar(offered, wording, evidence, may_stop and not insisted)):
                 break
-            reply = self._complete(text, 30 + 2 * len(sentence.encode()) // 3, grammar, manner)
+            limit = 12 + len(sentence.encode()) // 3 if is_urged else 30 + 2 * len(sentence.encode()) // 3
+            reply = self._complete(text, limit, grammar, manner)
             line, chance = reply.text.strip(), 1.0 if reply.confidence is None else reply.confidence
-            statement = None
-            if line not in ("", NEXT_SENTENCE):
-                statement = None if reply.cut_off else parse_statement(line, forms)
-                # A model that was made to go on may have nothing to say, and then says it at length.
-                if statement is None and chance >= BENT:
-                    return None
-            statement = statement and mended(statement, sentence, self._folder)
-            # After a heading, the model is eager to guess the lines under it.
-            is_unread = not attempt.statements and not sentence.endswith((":", "："))
-            if statement and judge.accepts(statement, chance, attempt.statements, missing):
-                attempt.add(statement, chance, judge.is_hunch(statement, chance))
+            statement = None if reply.cut_off or line in ("", NEXT_SENTENCE) else parse_statement(line, forms)
+            # A model that was made to go on may have nothing to say, and then says it at length.
+            if not statement and line not in ("", NEXT_SENTENCE) and chance >= BENT and not is_urged:
+                return None
+            statement = statement and mended(statement, sentence, self._folder, before)
+            is_owed = bool(insisted) and not is_urged
+            if statement and judge.accepts(statement, chance, attempt.statements, missing, is_owed):
+                attempt.add(statement, chance, is_urged or judge.is_hunch(statement, chance, is_owed))
                 evidence.use(statement)
-                text, insisted = f"{text}{statement}\n", []
+                text, insisted, is_urged = f"{text}{statement}\n", [], False
+            elif wording.has_lists and chance < BENT and missing and statement and _has_list(line, statement):
+                # The model tried to put a second statement on the line.
+                wording = replace(wording, has_lists=False)
             elif insisted:
                 break
             elif owed := _owed(so_far, known, [form for form in forms if not statement or form != statement.form]):
                 insisted = owed
-            elif may_stop and is_unread and not statement and self._would_write(text, grammar, manner):
-                insisted = forms
+            elif may_stop and not statement and _may_be_unread(so_far) and self._would_write(text, grammar, manner):
+                insisted, is_urged = forms, True
             else:
                 break
         else:
@@ -131,6 +130,26 @@ def _turns(example: Sequence[Passage]) -> tuple[Message, Message]:
     return _NEXT_TASK, Message("assistant", write_readback(example) + "\n")
 
 
+def _missing(so_far: Passage, known: Collection[str]) -> list[str]:
+    covers_all = any(speaks_of_all(each.form) and not each.form.slots for each in so_far.statements)
+    return unused_values(so_far, known) if covers_all else left_out(so_far, known)
+
+
+def _open_forms(forms: list[Form], so_far: Passage, missing: Sequence[str]) -> list[Form]:
+    """ "Nine crates" calls for a count, and not for a fact about Crate 9."""
+    is_count_left = so_far.statements and missing and set(missing) <= set(counts_in(so_far.sentence))
+    return _with_values(forms) if is_count_left else forms
+
+
+def _may_be_unread(so_far: Passage) -> bool:
+    """After a heading, the model is eager to guess the lines under it, and after a question to answer it."""
+    return not so_far.statements and not so_far.sentence.endswith((":", "：")) and not _ASKS.search(so_far.sentence)
+
+
+def _has_list(line: str, statement: Statement) -> bool:
+    return ", " in line and any(slot.shape == "each" for slot in statement.template.slots)
+
+
 def _with_values(forms: Sequence[Form]) -> list[Form]:
     return [form for form in forms if any(slot.value_kind for slot in form.slots)]
 
@@ -142,4 +161,4 @@ def _owed(so_far: Passage, known: Collection[str], forms: Sequence[Form]) -> lis
     if unread_rest(so_far):
         return list(filter(speaks_of_all, forms))
     demands = [demand for _, demand in unmet(so_far, [*known, *names_in([so_far])])]
-    return [form for form in forms if any(demand.is_met_by(form) for demand in demands)]
+    return [form for form in forms if any(demand.is_met_by(form) for demand in demands)] or signed(forms, so_far)

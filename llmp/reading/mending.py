@@ -31,10 +31,12 @@ class Mender:
         self._drop_hunches()
         tried = set()
         for _ in range(_ROUNDS):
-            before = self.route.passages
+            before, attempts = self.route.passages, len(tried)
             questions = self.objections(before)
             for index in self.suspects(questions)[:_SUSPECTS]:
-                note = note_for(before[index], questions)
+                # Names that only later sentences gave may be all that this one needs.
+                is_premature = (index, "") not in tried and self.route.lacked_names(index)
+                note = "" if is_premature else note_for(before[index], questions)
                 if (index, note) in tried or not self.may_spend():
                     continue
                 tried.add((index, note))
@@ -42,7 +44,7 @@ class Mender:
                 if trial and self.faults(trial) < self.faults(before):
                     self.route.passages = self._without_extras(before, index, trial[index].statements)
                     break
-            if self.route.passages is before:
+            if self.route.passages is before and len(tried) == attempts:
                 return
 
     def search(self) -> None:
@@ -99,15 +101,18 @@ class Mender:
 
     def _drop_hunches(self) -> None:
         """What the model added by itself gives way to the rules, which costs no call."""
-        for index in self.route.read_by_model:
-            hunches = self.route.hunches(index)
-            for dropped in [*([each] for each in hunches), hunches] if hunches else ():
-                before = self.route.passages
-                if not (faults := self.faults(before)):
-                    return
-                kept = [each for each in before[index].statements if each not in dropped]
-                if self.faults(trial := self.route.with_reading(before, index, kept)) < faults:
-                    self.route.passages = trial
+        hunches = {index: self.route.hunches(index) for index in self.route.read_by_model}
+        singles = sorted((chance, i, n) for i, its in hunches.items() for n, chance in enumerate(its.values()))
+        candidates = [(index, [list(hunches[index])[number]]) for _, index, number in singles]
+        for index, dropped in [*candidates, *((i, list(its)) for i, its in hunches.items() if len(its) > 1)]:
+            before = self.route.passages
+            if not (faults := self.faults(before)):
+                return
+            trial = self.route.with_reading(before, index, [x for x in before[index].statements if x not in dropped])
+            # A goal may not go merely because its thing has no start.
+            wanted = {name for each in dropped if each.form.is_goal for name in each.names()[:1]}
+            if wanted <= set(names_in(trial)) and self.faults(trial) < faults:
+                self.route.passages = trial
 
     def _without_extras(self, before: list[Passage], index: int, statements: list[Statement]) -> list[Passage]:
         """A question invites invention, so a new statement stays only if it answers one."""

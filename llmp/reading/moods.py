@@ -17,6 +17,15 @@ _START = re.compile(
 _START_TAGS = ("now:", "start:")
 _PLAIN_FACT = re.compile(r"[^:;]*? (?:is|are) (?:in|on|at|under|inside) [^,:;]*", re.IGNORECASE)
 _SECOND_CLAUSE = re.compile(r"\b(?:to|for|that|which|where|when|until|so|but|be|make|ensure)\b", re.IGNORECASE)
+_CALLED_OFF = re.compile(
+    r"\b(?:cancell?ed|called off|scrapped|no longer (?:needed|happening|on))\b|取消", re.IGNORECASE
+)
+_GOES_ON = re.compile(r"\b(?:but|instead|and|now|if|unless|not)\b|n't\b|但|改", re.IGNORECASE)
+
+
+def calls_off(sentence: str) -> bool:
+    """Whether the sentence withdraws something, and puts nothing in its place."""
+    return bool(_CALLED_OFF.search(sentence)) and not _GOES_ON.search(sentence)
 
 
 def fitting(forms: Sequence[Form], sentence: str, heading: str, before: Sequence[Passage]) -> Sequence[Form]:

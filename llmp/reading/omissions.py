@@ -9,6 +9,7 @@ from llmp.domain.statements import Passage
 from llmp.domain.words import mentioned, name_key, name_words
 from llmp.errors import Issue
 from llmp.reading.demands import sounds_like_a_rule, unmet, unread_rest
+from llmp.reading.evidence import signed
 from llmp.reading.guards import left_out, names_in, unused_values
 from llmp.reading.lists import is_code
 from llmp.reading.spans import named_days
@@ -22,7 +23,8 @@ def omissions(
     used_anywhere = {word for name in known for word in name_words(name)}
     without_goal = _without_goal(passages, folder)
     questions, warnings, goal_has_begun = [], [], False
-    for passage in (passages[index] for index in judged):
+    for index in judged:
+        passage = passages[index]
         sentence, missing = passage.sentence, left_out(passage, known)
         has_goal = any(each.form.is_goal for each in passage.statements)
         goal_has_begun |= has_goal
@@ -40,11 +42,23 @@ def omissions(
             questions.append(f'No statement was found for "{rule}". Can the task do without it?')
         elif grave:
             questions.append(f'What does the plan have to do with {", ".join(dict.fromkeys(grave))}, in "{sentence}"?')
+        elif not passage.statements and _says_something(passage, names_in(passages[:index]), known, folder):
+            questions.append(f'No statement was found for "{sentence}". Can the task do without it?')
         elif missing:
             warnings.append(_warning("unused-words", f'Not used: {", ".join(missing)}, in "{sentence}"'))
         elif not passage.statements and sounds_like_a_rule(sentence):
             warnings.append(_warning("unused-sentence", f'Not used: "{sentence}"'))
     return questions, warnings
+
+
+def _says_something(passage: Passage, earlier: Sequence[str], known: Sequence[str], folder: DomainFolder) -> bool:
+    """Whether a sentence has a form's sign and a name, or relates two things that were named before it."""
+    if mentioned(passage.sentence, known) and signed(folder.forms, passage):
+        return True
+    names = mentioned(passage.sentence, [name for name in earlier if name != "I"])
+    name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    runs = re.findall(rf"(?:{name})(?:(?:,? (?:and|or) |, |[、和])(?:the )?(?:{name}))*", passage.sentence, re.I)
+    return len(names) > 1 and len(set(runs)) > 1 and not passage.sentence.endswith(("?", "？", ":", "："))
 
 
 def _without_goal(passages: Sequence[Passage], folder: DomainFolder) -> set[str]:

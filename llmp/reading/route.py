@@ -39,8 +39,11 @@ class Route(Protocol):
 
     def weakest_form(self, index: int) -> Form | None: ...
 
-    def hunches(self, index: int) -> list[Statement]:
-        """The statements of a sentence that its words hardly bear out."""
+    def hunches(self, index: int) -> dict[Statement, float]:
+        """The statements of a sentence that its words hardly bear out, and how sure the model was of each."""
+
+    def lacked_names(self, index: int) -> bool:
+        """Whether the sentence has unused names that were not known to be names when it was read."""
 
     def again(self, index: int, manner: Manner) -> list[Statement] | None:
         """Another reading of a sentence that the model read, or None if it gave none. Changes nothing."""

@@ -26,10 +26,13 @@ class Sentence(NamedTuple):
 
 
 def split_sentences(text: str) -> list[Sentence]:
-    """A heading holds down to the next one, or to the first blank line after its items."""
+    """A heading holds down to the next one, to the first blank line after its items, or to the end of its bullets."""
     sentences: list[Sentence] = []
-    heading = ""
-    for line in _logical_lines(text.translate(_PLAIN_MARKS)):
+    heading, follows_bullet = "", False
+    for marked in _logical_lines(text.translate(_PLAIN_MARKS)):
+        line = _BULLET.sub("", marked)
+        heading = "" if follows_bullet and line == marked else heading
+        follows_bullet = line != marked and not line.endswith((":", "："))
         texts = [" ".join(each.split()) for each in _split_line(line) if WORD.search(each)]
         if not texts and sentences and sentences[-1].text != heading:
             heading = ""
@@ -93,7 +96,7 @@ def _logical_lines(text: str) -> list[str]:
         if may_continue and line and not follows_item and not _BULLET.match(line) and _continues(logical[-1], line):
             logical[-1] += " " + line
         else:
-            logical.append(_BULLET.sub("", line) + (":" if _MARKDOWN_HEADING.fullmatch(line) else ""))
+            logical.append(line + (":" if _MARKDOWN_HEADING.fullmatch(line) else ""))
         may_continue = len(line) >= _WRAPPED_LINE_LENGTH
         index += 1
     return logical

@@ -26,6 +26,9 @@ class KnownNames:
                 self._spellings[name_key(words)] = words
                 self._types.setdefault(name_key(words), set()).update(slot.types)
 
+    def types_of(self, name: str) -> set[str]:
+        return self._types.get(name_key(name), set())
+
     def may_stand_for(self, old: str, new: str, slot: Slot) -> bool:
         """A name never seen before must look like the old one: with other digits, or capitals where it had them."""
         if re.sub(r"\d+", "0", old) == re.sub(r"\d+", "0", new):

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from llmp.domain.forms import Statement
 from llmp.domain.numbers import whole_number
-from llmp.domain.times.durations import find_durations
+from llmp.domain.times.durations import find_durations, parse_duration
 from llmp.domain.times.periods import Days, Hours, find_stretches, find_times, parse_period
-from llmp.domain.times.units import DAY, Span
+from llmp.domain.times.units import DAY, MINUTE, Span
 from llmp.domain.values import VALUE_KINDS
-from llmp.domain.words import WORD
+from llmp.domain.words import WORD, is_function_word
 from llmp.reading.lists import is_code
 from llmp.reading.sentences import Sentence
 
@@ -32,7 +32,7 @@ def value_spans(sentence: str, kind: str) -> list[Span]:
         for start, end in VALUE_KINDS[kind].find(sentence)
         # "The best one" tells no time.
         if kind == "count" or sentence[start:end].casefold() != "one" or _BEFORE_ONE.search(sentence[:start])
-        if kind != "duration" or not (_BEFORE_TIME.search(sentence[:start]) and whole_number(sentence[start:end]))
+        if kind != "duration" or not _is_other_number(sentence, start, end)
     ]
 
 
@@ -68,6 +68,21 @@ def shorten_periods(sentence: str) -> tuple[str, dict[str, str]]:
     return shown, wholes
 
 
+def durations_in_digits(sentence: str) -> tuple[str, dict[str, str]]:
+    """The sentence with "half an hour" as "30 minutes", and the way back. The model reaches for digits in any case."""
+    shown, originals, lengths = sentence, {}, find_durations(sentence, bare=False)
+    periods = value_spans(sentence, "period")
+    for start, end in reversed(lengths):
+        words, duration = sentence[start:end], parse_duration(sentence[start:end])
+        is_in_period = any(start < last and first < end for first, last in periods)
+        if duration and re.fullmatch(r"[a-z -]+", words) and re.search("hour|min", words) and not is_in_period:
+            minutes, rest = divmod(duration.seconds(), MINUTE)
+            digits = f"{minutes} minutes"
+            if not rest and not duration.is_estimate and (start, end) in stated_times(sentence):
+                shown, originals[digits] = shown[:start] + digits + shown[end:], words
+    return shown, originals
+
+
 def join_fragments(sentences: Sequence[Sentence]) -> list[Sentence]:
     """In "Bo is away on Monday. And Friday.", the second sentence only lengthens the list that ends the first."""
     joined: list[Sentence] = []
@@ -100,6 +115,15 @@ def on_day_of(heading: str, statements: Sequence[Statement], exempt: Sequence[st
         else replace(each, fillers={s.name: dated(s.value_kind, each.fillers[s.name]) for s in each.template.slots})
         for each in statements
     ]
+
+
+def _is_other_number(sentence: str, start: int, end: int) -> bool:
+    """A bare number is an hour in "until five", and a count in "two ovens"."""
+    if not whole_number(number := sentence[start:end]):
+        return False
+    noun = re.match(r" ([a-z]{3,})", sentence[end:])
+    counts = number[0].isalpha() and noun and not is_function_word(noun[1]) and not noun[1].endswith("ing")
+    return bool(counts or _BEFORE_TIME.search(sentence[:start]))
 
 
 def _stretches(sentence: str) -> list[list[Span]]:

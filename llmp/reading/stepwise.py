@@ -7,17 +7,19 @@ from dataclasses import dataclass
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage, write_readback
+from llmp.domain.words import mentioned
 from llmp.llm.protocol import Model
 from llmp.reading.guards import left_out, names_in
 from llmp.reading.judging import Attempt
 from llmp.reading.lines import LineWriter
 from llmp.reading.lists import as_row, spell_out, with_spaces
+from llmp.reading.moods import calls_off
 from llmp.reading.repeats import fold
 from llmp.reading.rolls import is_implied, listing, roll_call
 from llmp.reading.route import Manner
 from llmp.reading.sentences import Sentence, split_clauses
 from llmp.reading.shapes import KnownNames, Shape, learn_shape
-from llmp.reading.spans import join_fragments, on_day_of, shorten_periods
+from llmp.reading.spans import durations_in_digits, join_fragments, on_day_of, shorten_periods
 
 # What the model sees is cut back to half of this, so that the engine can reuse its work between cuts.
 _MAX_SHOWN_BYTES = 7000
@@ -65,6 +67,8 @@ class StepwiseReader:
         sentences = join_fragments(sentences) if self._writer.has_times else sentences
         for number, sentence in enumerate(sentences, 1):
             statements = self._as_row(sentence.text) or self._by_any_shape(sentence)
+            if statements is None and calls_off(sentence.text):
+                statements = self._called_off(sentence.text)
             if statements is None:
                 self._progress(f"Reading sentence {number} of {len(sentences)}")
                 statements = self._by_model(sentence)
@@ -83,8 +87,12 @@ class StepwiseReader:
         attempt = self._sources[index].attempt
         return attempt.statements[attempt.chances.index(min(attempt.chances))].form if attempt.statements else None
 
-    def hunches(self, index: int) -> list[Statement]:
+    def hunches(self, index: int) -> dict[Statement, float]:
         return self._sources[index].attempt.hunches
+
+    def lacked_names(self, index: int) -> bool:
+        passage, earlier = self.passages[index], names_in(self.passages[:index])
+        return bool(passage.statements) and len(left_out(passage, self._known.names)) > len(left_out(passage, earlier))
 
     def again(self, index: int, manner: Manner) -> list[Statement] | None:
         self._progress("Reading a doubtful sentence again")
@@ -107,6 +115,12 @@ class StepwiseReader:
         if not form or len(form.slots) != 1 or not (names := as_row(text)):
             return None
         return [listing(form, names)]
+
+    def _called_off(self, text: str) -> list[Statement]:
+        """The model would take down what is called off as a fact."""
+        if mentioned(text, self._known.names):
+            self.doubts.append(f'"{text}" may withdraw something. Does the rest of the task hold as it stands?')
+        return []
 
     def _by_any_shape(self, sentence: Sentence) -> list[Statement] | None:
         shown, restore = self._views(sentence)[0]
@@ -163,9 +177,10 @@ class StepwiseReader:
         listed, unlisted = roll_call(text, self._folder.forms)
         text = text if keeps_lists else unlisted
         text, periods = shorten_periods(text) if self._writer.has_times else (text, {})
+        text, lengths = durations_in_digits(text) if self._writer.has_times else (text, {})
 
         def whole(statements: list[Statement]) -> list[Statement]:
-            restored = [each.with_words({}, _lengthened(each, periods)) for each in statements]
+            restored = [each.with_words({}, _lengthened(each, periods) | lengths) for each in statements]
             restored = [*self._first_listings(listed, sentence, restored), *restored]
             # A statement with a role speaks of the whole schedule, wherever it stands.
             return on_day_of(sentence.heading, restored, list(self._folder.roles)) if sentence.heading else restored
@@ -181,9 +196,14 @@ class StepwiseReader:
         names: dict[Form, list[str]] = {}
         for form, name in dict.fromkeys((each.form, name) for each in listed for name in each.names()):
             is_first = self._listed_in.setdefault((form.name, name), sentence.text) == sentence.text
-            if is_first and not is_implied(form, name, said):
+            if is_first and not is_implied(form, name, said) and not self._is_other(name, form):
                 names.setdefault(form, []).append(name)
         return [listing(form, its_names) for form, its_names in names.items()]
+
+    def _is_other(self, name: str, form: Form) -> bool:
+        """In "the room R2 starts from", R2 stays the robot that it was."""
+        types = self._known.types_of(name)
+        return bool(types) and not any(self._folder.are_related(each, form.slots[0].types[0]) for each in types)
 
     def _trim(self) -> None:
         if len(write_readback(self._shown).encode()) > _MAX_SHOWN_BYTES:

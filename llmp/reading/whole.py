@@ -72,8 +72,11 @@ class WholeReader:
         known = names_in(self.passages)
         return [index for index in self.read_by_model if left_out(self.passages[index], known)]
 
-    def hunches(self, index: int) -> list[Statement]:
-        return []
+    def hunches(self, index: int) -> dict[Statement, float]:
+        return {}
+
+    def lacked_names(self, index: int) -> bool:
+        return False
 
     def weakest_form(self, index: int) -> Form | None:
         return next((each.form for each in self.passages[index].statements), None)

@@ -93,3 +93,91 @@ def test_a_noun_says_what_a_code_is(sentence, listed, shown):
 def test_a_place_that_is_called_an_airport_is_one():
     _, lines = statements("Town t1 has yard y1 and airport f1.", "logistics", *["map: city t1 has y1, f1"] * 3)
     assert lines == ["airports: f1", "map: city t1 has y1, f1"]
+
+
+def test_a_sign_calls_for_its_form():
+    text = "The robot is in the hall, holding a mug. Take the mug to the den."
+    first = "now: robot is in hall\nnothing\nnow: robot holds mug"
+    result, lines = statements(text, "delivery", first, "goal: mug is in den")
+    assert "now: robot holds mug" in lines
+    assert result.status == "valid"
+
+
+def test_a_sign_that_is_denied_calls_for_nothing():
+    first = "now: robot is in hall\nnothing\nnow: robot holds hall"
+    _, lines = statements("The robot is in the hall, not holding anything.", "delivery", first, first)
+    assert lines == ["now: robot is in hall"]
+
+
+def test_an_unread_sentence_about_two_known_things_ends_in_a_question():
+    text = "The robot and a mug are in the hall. Take the mug to the den. The den lies beyond the hall."
+    result, _ = statements(text, "delivery", START, "goal: mug is in den", "nothing")
+    assert "The den lies beyond the hall" in result.questions[0]
+
+
+def test_a_list_that_ran_on_is_asked_for_again_one_name_at_a_time():
+    ran_on = Reply(text="doors: hall connects to den, den, Bay 2", confidence=0.001)
+    model = ScriptedModel(ran_on, "doors: hall connects to den\ndoors: den connects to Bay 2", "nothing", "nothing")
+    result = llmp.translate("The hall leads to the den, and that to Bay 2.", "delivery", model=model)
+    assert len(result.reading[0].statements) == 2
+    assert '(", " name)' in model.requests[0].grammar
+    assert '(", " name)' not in model.requests[1].grammar
+
+
+@pytest.mark.parametrize(
+    ("text", "domain", "replies", "expected"),
+    [
+        ("The tiles are in the den.", "delivery", ["now: tile is in den"], "now: tiles is in den"),
+        ("p is on top of q.", "blocks", ["now: p is on top of q"], "now: p is on top of q"),
+        (
+            "The loft, the shed and the den lead to the yard.",
+            "delivery",
+            ["doors: loft connects to yard, shed, den"],
+            "doors: loft, shed, den connects to yard",
+        ),
+        (
+            "Sawing takes 5 min. Use the bench for sawing.",
+            "project",
+            ["sawing takes 5 min", "bench needs sawing"],
+            "sawing needs bench",
+        ),
+    ],
+)
+def test_slips_of_form_are_mended(text, domain, replies, expected):
+    result, lines = statements(text, domain, *replies, *["nothing"] * 4)
+    assert lines[-1] == expected
+    assert "top of" not in " ".join(result.questions)
+
+
+def test_what_is_cancelled_gives_no_fact():
+    text = "Sawing takes 5 min. The 20 min of gluing is cancelled."
+    result, lines = statements(text, "project", "sawing takes 5 min")
+    assert (result.status, lines) == ("valid", ["sawing takes 5 min"])
+    result, _ = statements("Sawing takes 5 min. Sawing is cancelled.", "project", "sawing takes 5 min")
+    assert "may withdraw" in result.questions[0]
+
+
+def test_a_goal_is_not_dropped_for_want_of_a_start():
+    text = "The robot and a mug are in the hall. Take the mug to the den. The tray too."
+    goal = Reply(text="goal: tray is in den", confidence=0.3)
+    result, _ = statements(text, "delivery", START, "goal: mug is in den", goal, goal)
+    assert result.questions == ["Where is tray at the start?"]
+
+
+def test_a_heading_ends_with_its_bullets():
+    sentences = split_sentences("Wanted:\n- a on b\n- c on a\nAll three are on the floor.")
+    assert [each.heading for each in sentences] == ["", "Wanted:", "Wanted:", ""]
+
+
+def test_a_pile_can_be_turned_over_if_it_is_the_only_one():
+    task = "now: from the table up: p, q, r\ngoal: the pile is turned over"
+    assert all(fact in llmp.translate(task, "blocks").problem_pddl for fact in ("(on p q)", "(on-table r)"))
+    assert "Which pile" in llmp.translate(f"{task}\nnow: s is on t", "blocks").questions[0]
+
+
+def test_a_job_may_skip_a_machine_of_the_common_route():
+    task = "every job visits saw, lathe, oven in order; peg skips lathe; peg takes 5, 7 in turn"
+    assert [step.text for step in llmp.plan(task, "jobshop").steps] == [
+        "0:00-0:05: peg on saw",
+        "0:05-0:12: peg on oven",
+    ]

@@ -71,12 +71,13 @@ def test_a_reading_that_treats_the_items_differently_is_not_extended():
 
 def test_a_run_of_hours_is_shown_short_and_read_whole():
     hours = "Monday 9-10, 11-12 and Tuesday 2-3"
-    model = ScriptedModel("Ann is busy Monday 9-10", "the meeting lasts an hour")
+    model = ScriptedModel("Ann is busy Monday 9-10", "the meeting lasts 60 minutes")
     result = llmp.translate(f"Ann is out {hours}. Bo is out Friday 1-2 or 4-5. Book an hour.", "meeting", model=model)
     assert [each.statements[0] for each in result.reading[:2]] == [
         f"Ann is busy {hours}",
         "Bo is busy Friday 1-2 or 4-5",
     ]
+    assert result.reading[2].statements == ("the meeting lasts an hour",)
     assert "Tuesday" not in model.requests[0].messages[-1].text
 
 
