@@ -7,6 +7,7 @@ from llmp.domain.forms import UNNAMED, Statement
 from llmp.domain.numbers import NUMBER, whole_number
 from llmp.domain.statements import Passage
 from llmp.domain.words import HAN, fold, is_function_word, mentioned, name_key, name_words, words_of
+from llmp.reading.evidence import signed
 from llmp.reading.grammar import name_vocabulary
 from llmp.reading.lists import is_code
 from llmp.reading.spans import stated_times
@@ -105,7 +106,7 @@ def untraceable(statements: Sequence[Statement], text: str) -> list[str]:
 
 
 def is_faithful(again: Passage, before: Passage, known: Collection[str]) -> bool:
-    """A second reading may not clear an objection by dropping a name or a goal, or by inventing one."""
+    """A second reading may not clear an objection by dropping a name, a goal or a sign, or by inventing a name."""
 
     def goal_names(passage: Passage) -> set[str]:
         return {name_key(name) for each in passage.statements if each.form.is_goal for name in each.names()}
@@ -113,6 +114,7 @@ def is_faithful(again: Passage, before: Passage, known: Collection[str]) -> bool
     new_names = set(names_in([again])) - set(names_in([before]))
     return (
         set(left_out(again, known)) <= set(left_out(before, known))
+        and not signed([each.form for each in before.statements], again)
         and len(goal_names(again)) >= len(goal_names(before))
         and len(mentioned(again.sentence, new_names)) == len(new_names)
     )

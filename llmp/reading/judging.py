@@ -60,7 +60,9 @@ class Judge:
         if _claim(statement) in {*map(_claim, kept), *(() if is_fresh else self._earlier)} or _is_circular(statement):
             return False
         is_called_for = _is_called_for(statement, missing, f"{self._context} {self._sentence}")
-        if chance < BENT and not is_called_for and not (is_owed and statement.form.signs and not statement.form.slots):
+        is_in_sentence = all(mentioned(self._sentence, [name]) for name in statement.names())
+        is_in_sentence &= len(statement.names()) <= len(statement.form.slots)
+        if chance < BENT and not is_called_for and not (is_owed and statement.form.signs and is_in_sentence):
             return False
         outside = borrowed(statement, self._sentence)
         # The less of a statement is in the sentence, the surer the model has to be. It makes things up after a heading.
@@ -75,6 +77,14 @@ class Judge:
     def is_hunch(self, statement: Statement, chance: float, is_owed: bool) -> bool:
         is_borrowed = any(borrowed(statement, self._sentence))
         return not (is_owed or self._evidence.is_fresh(statement)) or (is_borrowed and chance < _CERTAIN)
+
+
+def is_made_up(statement: Statement, so_far: Passage) -> bool:
+    """For a line that the model was urged to write: it needs a new name, and one that stands in the sentence."""
+    names, used = statement.names(), {name_key(name) for each in so_far.statements for name in each.names()}
+    if names and (not mentioned(so_far.sentence, names) or used.issuperset(map(name_key, names))):
+        return True
+    return any(borrowed(statement, so_far.sentence)) and not points_elsewhere(so_far.sentence, plainly=True)
 
 
 def _claim(statement: Statement) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ from llmp.reading.demands import speaks_of_all, unmet, unread_rest
 from llmp.reading.evidence import Evidence, cued, signed
 from llmp.reading.grammar import NEXT_SENTENCE, Wording, line_grammar, without_stop
 from llmp.reading.guards import counts_in, left_out, names_in, points_elsewhere, unused_values
-from llmp.reading.judging import BENT, PLAUSIBLE, Attempt, Judge
+from llmp.reading.judging import BENT, PLAUSIBLE, Attempt, Judge, is_made_up
 from llmp.reading.moods import fitting
 from llmp.reading.route import Manner
 from llmp.reading.slips import mended
@@ -74,12 +74,18 @@ class LineWriter:
             if not statement and line not in ("", NEXT_SENTENCE) and chance >= BENT and not is_urged:
                 return None
             statement = statement and mended(statement, sentence, self._folder, before)
-            is_owed = bool(insisted) and not is_urged
+            is_owed = bool(insisted and not is_urged) or bool(statement and signed([statement.form], so_far))
+            statement = None if statement and is_urged and is_made_up(statement, so_far) else statement
             if statement and judge.accepts(statement, chance, attempt.statements, missing, is_owed):
                 attempt.add(statement, chance, is_urged or judge.is_hunch(statement, chance, is_owed))
                 evidence.use(statement)
                 text, insisted, is_urged = f"{text}{statement}\n", [], False
-            elif wording.has_lists and chance < BENT and missing and statement and _has_list(line, statement):
+            elif (
+                wording.has_lists
+                and chance < BENT
+                and _has_list(line, statement)
+                and (missing or signed(forms, so_far))
+            ):
                 # The model tried to put a second statement on the line.
                 wording = replace(wording, has_lists=False)
             elif insisted:
@@ -88,6 +94,9 @@ class LineWriter:
                 insisted = owed
             elif may_stop and not statement and _may_be_unread(so_far) and self._would_write(text, grammar, manner):
                 insisted, is_urged = forms, True
+            elif manner.note and attempt.statements and all(each.form.is_goal for each in attempt.statements):
+                # "The mug in the hall goes to the den" is easily read for its goal alone.
+                insisted, is_urged = [form for form in forms if not form.is_goal], True
             else:
                 break
         else:
@@ -146,8 +155,8 @@ def _may_be_unread(so_far: Passage) -> bool:
     return not so_far.statements and not so_far.sentence.endswith((":", "：")) and not _ASKS.search(so_far.sentence)
 
 
-def _has_list(line: str, statement: Statement) -> bool:
-    return ", " in line and any(slot.shape == "each" for slot in statement.template.slots)
+def _has_list(line: str, statement: Statement | None) -> bool:
+    return ", " in line and (not statement or any(slot.shape == "each" for slot in statement.template.slots))
 
 
 def _with_values(forms: Sequence[Form]) -> list[Form]:

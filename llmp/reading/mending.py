@@ -29,7 +29,7 @@ class Mender:
     def repair(self) -> None:
         """Shows the model the objection beside the sentence that it points to."""
         self._drop_hunches()
-        tried = set()
+        tried = set[tuple[int, str]]()
         for _ in range(_ROUNDS):
             before, attempts = self.route.passages, len(tried)
             questions = self.objections(before)

@@ -181,3 +181,10 @@ def test_a_job_may_skip_a_machine_of_the_common_route():
         "0:00-0:05: peg on saw",
         "0:05-0:12: peg on oven",
     ]
+
+
+def test_a_sentence_read_for_its_goal_alone_is_asked_for_the_start_too():
+    text = "The robot is in the hall. A mug in the shed belongs in the den."
+    goal = "goal: mug is in den"
+    result, _ = statements(text, "delivery", "now: robot is in hall", goal, f"{goal}\nnothing\nnow: mug is in shed")
+    assert result.status == "valid"
