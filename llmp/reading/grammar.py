@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from llmp.domain.forms import CORRECTION, Form, Slot, Template
+from llmp.domain.numbers import whole_number
 from llmp.domain.words import HAN, is_function_word, words_of
 from llmp.reading.evidence import Evidence
 
@@ -103,9 +104,13 @@ def _name_rules(name: str, text: str, verbs: set[str]) -> dict[str, str]:
     han = sorted(vocabulary.difference(spaced, _HAN_PARTICLES))
     rules, kinds, word = {}, [], f"{name}-word"
     if spaced:
-        rules[word] = _choice(spaced)
+        # In "three cooks", the number is no part of the name.
+        openers = [
+            each for each in spaced if not (each.isalpha() and each != each.title() and whole_number(each))
+        ] or spaced
+        rules[word] = _choice(openers)
         later = word
-        if verbs & vocabulary and vocabulary - verbs:
+        if (verbs & vocabulary or openers != spaced) and vocabulary - verbs:
             rules[later := f"{name}-later"] = _choice(sorted(vocabulary - verbs))
         kinds.append(f'([Tt] "he ")? {word} ((" " | " of ") {later}){{0,{_MAX_NAME_WORDS - 1}}}')
     if han:

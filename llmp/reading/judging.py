@@ -69,7 +69,11 @@ class Judge:
         if outside and all(outside):
             is_grounded = points_elsewhere(self._sentence, plainly=len(outside) > 1) and chance >= _CERTAIN
         elif any(outside) and not is_fresh:
-            is_grounded = points_elsewhere(self._sentence) and chance >= PLAUSIBLE
+            # "The red ones go to the den" speaks of several things that it does not name.
+            goes_on = kept and kept[-1].form == statement.form and borrowed(kept[-1], self._sentence) == outside
+            is_grounded = (
+                chance >= PLAUSIBLE if points_elsewhere(self._sentence) else bool(goes_on) and chance >= _CERTAIN
+            )
         else:
             is_grounded = not any(outside) or is_called_for or chance >= PLAUSIBLE
         return is_grounded and (is_fresh or is_owed or not kept or chance >= _SURE)

@@ -70,16 +70,18 @@ def shorten_periods(sentence: str) -> tuple[str, dict[str, str]]:
 
 def durations_in_digits(sentence: str) -> tuple[str, dict[str, str]]:
     """The sentence with "half an hour" as "30 minutes", and the way back. The model reaches for digits in any case."""
-    shown, originals, lengths = sentence, {}, find_durations(sentence, bare=False)
-    periods = value_spans(sentence, "period")
-    for start, end in reversed(lengths):
+    shown, originals, periods = sentence, {}, value_spans(sentence, "period")
+    for start, end in reversed(value_spans(sentence, "duration")):
         words, duration = sentence[start:end], parse_duration(sentence[start:end])
         is_in_period = any(start < last and first < end for first, last in periods)
-        if duration and re.fullmatch(r"[a-z -]+", words) and re.search("hour|min", words) and not is_in_period:
-            minutes, rest = divmod(duration.seconds(), MINUTE)
-            digits = f"{minutes} minutes"
-            if not rest and not duration.is_estimate and (start, end) in stated_times(sentence):
-                shown, originals[digits] = shown[:start] + digits + shown[end:], words
+        if not duration or duration.is_estimate or is_in_period or not re.fullmatch(r"[a-z -]+", words):
+            continue
+        minutes, rest = divmod(duration.seconds(), MINUTE)
+        has_unit = re.search("hour|min", words) and (start, end) in stated_times(sentence)
+        # A small bare number may be an hour or a count.
+        if not rest and (has_unit or (not duration.unit and minutes > 12)):
+            digits = f"{minutes} minutes" if has_unit else str(minutes)
+            shown, originals[digits] = shown[:start] + digits + shown[end:], words
     return shown, originals
 
 

@@ -188,3 +188,17 @@ def test_a_sentence_read_for_its_goal_alone_is_asked_for_the_start_too():
     goal = "goal: mug is in den"
     result, _ = statements(text, "delivery", "now: robot is in hall", goal, f"{goal}\nnothing\nnow: mug is in shed")
     assert result.status == "valid"
+
+
+def test_a_description_may_stand_for_several_things():
+    text = "The robot, a mug and a cup are in the hall. Take the crockery to the den."
+    result, _ = statements(
+        text, "delivery", f"{START}\nnow: cup is in hall", "goal: mug is in den\ngoal: cup is in den"
+    )
+    assert len(result.reading[1].statements) == 2
+
+
+def test_a_length_in_words_is_shown_in_digits_and_read_whole():
+    model = ScriptedModel("baking takes 80 minutes")
+    result = llmp.plan("Baking is an hour and twenty.", "project", model=model, explain=False)
+    assert (result.reading[0].statements, result.makespan) == (("baking takes an hour and twenty",), 80)

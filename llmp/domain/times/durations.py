@@ -35,10 +35,11 @@ _PART = (
 _ONE_PART = re.compile(_PART, re.IGNORECASE)
 _JOIN = re.compile(r" and | ?|零|又", re.IGNORECASE)
 _HOURS_MINUTES = r"(\d{1,2})(?: ?h(?:rs?|ours?)? ?([0-5]\d)|:([0-5]\d) ?h(?:rs?|ours?)?)"
+_HOURS_AND = rf"(an|{NUMBER}) hours? and ({NUMBER})(?=[.,;)]|$| (?:in|on|at|to|for|each)\b)"
 _HEADED = rf"(?:\(({_ANY_UNIT})\)|({_UNIT})\)?) ?[:：] ?({_AMOUNT})"
 _ESTIMATE = rf"({_AMOUNT})(?: ?[-–~到至] ?| to | or )({_PART})"
 _ENDS = rf"(?![a-z0-9]|[.:]\d| ?{_UNIT})"
-_WHOLE = rf"(?i){OPENS}(?:{_HOURS_MINUTES}{_ENDS}|{_HEADED}{_ENDS}|{_ESTIMATE})"
+_WHOLE = rf"(?i){OPENS}(?:{_HOURS_MINUTES}{_ENDS}|{_HOURS_AND}{_ENDS}|{_HEADED}{_ENDS}|{_ESTIMATE})"
 _BARE = rf"(?i){OPENS}(?<![a-z0-9]-){_AMOUNT}(?![a-z0-9点]|[.:：-]\d| ?[ap]\.?m\b| o'clock)"
 _TIME_OR_DAY = rf"(?i){OPENS}(?:{ONE_DAY}|{CLOCK}){CLOSES}|{ONE_DAY}|[点點]{NUMBER}"
 _HEDGE = re.compile(r"(?:about|around|roughly|approximately|at least|~|大约|大概|约) ?", re.IGNORECASE)
@@ -101,6 +102,8 @@ def _parse(text: str) -> Duration | None:
         return Duration(_amount(text), None)
     if found := re.fullmatch(_HOURS_MINUTES, text):
         return Duration(Fraction(int(found[1]) * 60 + int(found[2] or found[3])), MINUTE)
+    if (found := re.fullmatch(_HOURS_AND, text)) and 5 <= (minutes := whole_number(found[2]) or 0) < 60:
+        return Duration(Fraction((whole_number(found[1]) or 1) * 60 + minutes), MINUTE)
     if found := re.fullmatch(_HEADED, text):
         return Duration(_amount(found[3]), _UNITS[found[1] or found[2]])
     if summed := _sum_of_parts(text):
