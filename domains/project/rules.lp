@@ -30,9 +30,14 @@ options(T,L) :- all_need_any(L), task(T), not needs_any(T,_), #false : member(L,
 init(needs_one(T); can_do(R,T)) :- options(T,L), member(L,R), not lasts(T,0).
 
 % Tasks that must be kept apart share a resource that nobody named.
-resource(apart(L)) :- apart(L).
-label(apart(L),"turn {}",L) :- apart(L).
-uses(T,apart(L),1) :- apart(L), member(L,X), part(X,T).
+% Two that are each said not to overlap, and no more, are meant not to overlap each other.
+alone(X) :- apart(L), nth(L,1,X), not nth(L,2,_).
+kept_apart(L,X) :- apart(L), member(L,X), nth(L,2,_).
+kept_apart(0,X) :- alone(X).
+question("What must {all} not overlap with?", X) :- alone(X), 2 != #count { Y : alone(Y) }.
+resource(apart(L)) :- kept_apart(L,_).
+label(apart(L),"turn {}",L) :- kept_apart(L,_).
+uses(T,apart(L),1) :- kept_apart(L,X), part(X,T).
 resource(slots) :- at_once(_).
 limit(slots,N) :- at_once(N).
 uses(T,slots,1) :- at_once(_), task(T).
@@ -41,6 +46,8 @@ stated_order(A,B) :- after(B,A).
 stated_order(A,B) :- sequence(L), next(L,A,B).
 stated_order(A,B) :- opening(A), task(B), not opening(B).
 stated_order(A,B) :- closing(B), task(A), not closing(A), not wraps_up(A).
+stated_order(A,B) :- closing_but(B,L), task(A), A != B, not member(L,A), not closing(A), not wraps_up(A).
+wraps_up(B) :- closing_but(A,_), after(B,A).
 % Something may still follow what comes "after all the others".
 wraps_up(B) :- closing(A), after(B,A).
 wraps_up(B) :- wraps_up(A), after(B,A).

@@ -16,13 +16,25 @@ _DENIES = re.compile(r"\b(?:no|not|nothing|never|neither|without|empty)\b|n't\b|
 
 class Evidence:
     def __init__(self, sentence: str) -> None:
+        self.may_repeat = True
         self._sentence = sentence
         self._words = Counter(_stems(sentence))
         self._taken: list[tuple[Span, str]] = []
 
     def values(self, form: Form, kind: str) -> list[str]:
         """One value may serve several things, as in "both take an hour", but it has only one meaning."""
-        return list(dict.fromkeys(self._sentence[slice(*span)] for span in self._open_spans(form, kind)))
+        spans = self._open_spans(form, kind)
+        spans = spans if self.may_repeat else self._unused(spans)
+        return list(dict.fromkeys(self._sentence[slice(*span)] for span in spans))
+
+    def passes_over(self, statement: Statement) -> bool:
+        """Whether the statement repeats a value while another, which would fit, is unused."""
+        for slot, words in statement.filled():
+            spans = self._open_spans(statement.form, slot.value_kind) if slot.value_kind else []
+            texts, unused = ([self._sentence[slice(*span)] for span in each] for each in (spans, self._unused(spans)))
+            if unused and words in texts and words not in unused:
+                return True
+        return False
 
     def is_fresh(self, statement: Statement) -> bool:
         """Whether the statement has a word of the sentence that no earlier one used up."""
@@ -42,6 +54,9 @@ class Evidence:
             for text in {words, *words.split(", ")}:
                 matching = [span for span in spans if self._sentence[slice(*span)] == text]
                 self._taken += [(span, statement.form.name) for span in sorted(matching, key=taken.__contains__)[:1]]
+
+    def _unused(self, spans: list[Span]) -> list[Span]:
+        return [span for span in spans if all(span != taken for taken, _ in self._taken)]
 
     def _open_spans(self, form: Form, kind: str) -> list[Span]:
         others = [span for span, name in self._taken if name != form.name]

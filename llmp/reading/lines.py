@@ -6,29 +6,28 @@ dozen tokens of a chat turn.
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from functools import partial
 
 from llmp.domain.folder import DomainFolder
-from llmp.domain.forms import Form, Statement, list_forms
+from llmp.domain.forms import list_forms
 from llmp.domain.statements import Passage, parse_statement, write_readback
 from llmp.domain.values import TIME_KINDS
 from llmp.domain.words import name_words
 from llmp.llm.protocol import Message, Model, Reply, Request
 from llmp.prompts import prompt
-from llmp.reading.demands import speaks_of_all, unmet, unread_rest
-from llmp.reading.evidence import Evidence, cued, signed
-from llmp.reading.grammar import NEXT_SENTENCE, Wording, line_grammar, without_stop
-from llmp.reading.guards import counts_in, left_out, names_in, points_elsewhere, unused_values
-from llmp.reading.judging import BENT, PLAUSIBLE, Attempt, Judge, is_made_up
+from llmp.reading.evidence import cued
+from llmp.reading.grammar import NEXT_SENTENCE, Wording, without_stop
+from llmp.reading.guards import points_elsewhere
+from llmp.reading.judging import BENT, PLAUSIBLE, Attempt
 from llmp.reading.moods import fitting
 from llmp.reading.route import Manner
 from llmp.reading.slips import mended
 from llmp.reading.spans import stated_times
+from llmp.reading.steering import Steering
 
 _NEXT_TASK = Message("user", "Next task.")
 _MAX_LINES = 80
 _THOUGHT_TOKENS = 60
-_ASKS = re.compile(r"^(?:what|how|which|when|\w+est)\b[^,]*\?$|^[^，]*(?:多少|多久|怎么|如何)[^，]*？$", re.IGNORECASE)
 _TAKES_BACK = re.compile(
     r"\b(?:actually|sorry|instead|correction|no wait|wait,|scratch that|make (?:that|it)|i mean[t]?|oops"
     r"|changed?|has since|on second thoughts?)\b|其实|不对|改成|改为|更正|说错",
@@ -52,56 +51,32 @@ class LineWriter:
         """None if a line ran past its limit, since a cut reply is never a whole reading."""
         forms = cued(fitting(self._folder.forms, sentence, heading, before), f"{heading} {sentence}")
         forms = [form for form in forms if form != manner.without]
-        wording, evidence, attempt = self._wording(sentence, before, known), Evidence(sentence), Attempt()
-        text = f"{write_readback(before)}\n# {sentence} {manner.note}".strip() + "\n"
+        steering = Steering(sentence, forms, self._wording(sentence, before, known), before, known)
+        opening = f"{write_readback(before)}\n# {sentence} {manner.note}".strip() + "\n"
         if manner.thinks:
-            text += "In plain words, this means:"
-            text += f"{self._complete(text, _THOUGHT_TOKENS, 'root ::= [^#]+', manner).text.rstrip()}\n"
-        judge = Judge(sentence, wording.shared, evidence, before)
-        insisted, is_urged = list[Form](), False
+            opening += "In plain words, this means:"
+            opening += f"{self._complete(opening, _THOUGHT_TOKENS, 'root ::= [^#]+', manner).text.rstrip()}\n"
         for _ in range(_MAX_LINES):
-            so_far = Passage(sentence, attempt.statements)
-            missing = _missing(so_far, known)
-            may_stop = not missing and (bool(attempt.statements) or not any(map(evidence.spells_out, forms)))
-            offered = insisted or _open_forms(forms, so_far, missing)
-            if not (grammar := line_grammar(offered, wording, evidence, may_stop and not insisted)):
+            if not (grammar := steering.grammar()):
                 break
-            limit = 12 + len(sentence.encode()) // 3 if is_urged else 30 + 2 * len(sentence.encode()) // 3
-            reply = self._complete(text, limit, grammar, manner)
+            text, size = opening + "".join(f"{each}\n" for each in steering.attempt.statements), len(sentence.encode())
+            reply = self._complete(text, 12 + size // 3 if steering.is_urged else 30 + 2 * size // 3, grammar, manner)
             line, chance = reply.text.strip(), 1.0 if reply.confidence is None else reply.confidence
-            statement = None if reply.cut_off or line in ("", NEXT_SENTENCE) else parse_statement(line, forms)
+            has_stopped = line in ("", NEXT_SENTENCE)
+            statement = None if reply.cut_off or has_stopped else parse_statement(line, forms)
             # A model that was made to go on may have nothing to say, and then says it at length.
-            if not statement and line not in ("", NEXT_SENTENCE) and chance >= BENT and not is_urged:
+            if not statement and not has_stopped and chance >= BENT and not steering.is_urged:
                 return None
             statement = statement and mended(statement, sentence, self._folder, before)
-            is_owed = bool(insisted and not is_urged) or bool(statement and signed([statement.form], so_far))
-            statement = None if statement and is_urged and is_made_up(statement, so_far) else statement
-            if statement and judge.accepts(statement, chance, attempt.statements, missing, is_owed):
-                attempt.add(statement, chance, is_urged or judge.is_hunch(statement, chance, is_owed))
-                evidence.use(statement)
-                text, insisted, is_urged = f"{text}{statement}\n", [], False
-            elif (
-                wording.has_lists
-                and chance < BENT
-                and _has_list(line, statement)
-                and (missing or signed(forms, so_far))
+            would_write = partial(self._would_write, text, grammar, manner)
+            if not (
+                steering.goes_on_after(line, statement, chance)
+                or steering.urges(has_stopped, would_write, is_objected_to=bool(manner.note))
             ):
-                # The model tried to put a second statement on the line.
-                wording = replace(wording, has_lists=False)
-            elif insisted:
-                break
-            elif owed := _owed(so_far, known, [form for form in forms if not statement or form != statement.form]):
-                insisted = owed
-            elif may_stop and not statement and _may_be_unread(so_far) and self._would_write(text, grammar, manner):
-                insisted, is_urged = forms, True
-            elif manner.note and attempt.statements and all(each.form.is_goal for each in attempt.statements):
-                # "The mug in the hall goes to the den" is easily read for its goal alone.
-                insisted, is_urged = [form for form in forms if not form.is_goal], True
-            else:
                 break
         else:
             return None
-        return attempt.without_echoes(sentence)
+        return steering.attempt.without_echoes(sentence)
 
     def _would_write(self, text: str, grammar: str, manner: Manner) -> bool:
         """Stopping is one token, while the chance of a fact is split among its openings. So a stop can win unfairly."""
@@ -137,37 +112,3 @@ class LineWriter:
 
 def _turns(example: Sequence[Passage]) -> tuple[Message, Message]:
     return _NEXT_TASK, Message("assistant", write_readback(example) + "\n")
-
-
-def _missing(so_far: Passage, known: Collection[str]) -> list[str]:
-    covers_all = any(speaks_of_all(each.form) and not each.form.slots for each in so_far.statements)
-    return unused_values(so_far, known) if covers_all else left_out(so_far, known)
-
-
-def _open_forms(forms: list[Form], so_far: Passage, missing: Sequence[str]) -> list[Form]:
-    """ "Nine crates" calls for a count, and not for a fact about Crate 9."""
-    is_count_left = so_far.statements and missing and set(missing) <= set(counts_in(so_far.sentence))
-    return _with_values(forms) if is_count_left else forms
-
-
-def _may_be_unread(so_far: Passage) -> bool:
-    """After a heading, the model is eager to guess the lines under it, and after a question to answer it."""
-    return not so_far.statements and not so_far.sentence.endswith((":", "：")) and not _ASKS.search(so_far.sentence)
-
-
-def _has_list(line: str, statement: Statement | None) -> bool:
-    return ", " in line and (not statement or any(slot.shape == "each" for slot in statement.template.slots))
-
-
-def _with_values(forms: Sequence[Form]) -> list[Form]:
-    return [form for form in forms if any(slot.value_kind for slot in form.slots)]
-
-
-def _owed(so_far: Passage, known: Collection[str], forms: Sequence[Form]) -> list[Form]:
-    """The forms that could take up a value or a rule which the sentence has, and its statements lack."""
-    if unused_values(so_far, known):
-        return _with_values(forms)
-    if unread_rest(so_far):
-        return list(filter(speaks_of_all, forms))
-    demands = [demand for _, demand in unmet(so_far, [*known, *names_in([so_far])])]
-    return [form for form in forms if any(demand.is_met_by(form) for demand in demands)] or signed(forms, so_far)

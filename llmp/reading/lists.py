@@ -1,7 +1,7 @@
 """Write out the lists that people shorten: ranges of names, and codes with only spaces between them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from llmp.domain.words import WORD, words_of
 
@@ -54,6 +54,16 @@ def with_spaces(sentence: str, names: Iterable[str]) -> str:
     for name in (each for each in names if each.istitle() and len(each) > 2 and each in sentence):
         sentence = re.sub(rf"\b({re.escape(name)})(is|has|was|will|can|would)\b", r"\1 \2", sentence)
     return sentence
+
+
+def with_both_named(sentence: str, names: Sequence[str]) -> str:
+    """ "Both coats" are the base coat and the top coat, if those are the only ones known."""
+
+    def named(found: re.Match[str]) -> str:
+        meant = [name for name in names if name.casefold().endswith(f" {found[1].casefold()}")]
+        return " and ".join(meant) if len(meant) == 2 else found[0]
+
+    return re.sub(r"\b[Bb]oth (?:of )?(?:the )?([a-z]{3,})s\b", named, sentence)
 
 
 def _is_range(found: re.Match[str]) -> bool:

@@ -38,7 +38,7 @@ def _regrouped(statement: Statement, sentence: str) -> Statement:
 
 def _without_repeats(statement: Statement) -> Statement:
     """Equal durations in a row mean something. A name twice in one list does not."""
-    lists = [slot.name for slot in statement.template.slots if slot.shape == "each"]
+    lists = [slot.name for slot in statement.template.slots if slot.shape == "each" or slot.value_kind == "period"]
     once = {name: tuple(dict.fromkeys(statement.fillers[name])) for name in lists}
     return replace(statement, fillers={**statement.fillers, **once})
 

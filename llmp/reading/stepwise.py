@@ -12,7 +12,7 @@ from llmp.llm.protocol import Model
 from llmp.reading.guards import left_out, names_in
 from llmp.reading.judging import Attempt
 from llmp.reading.lines import LineWriter
-from llmp.reading.lists import as_row, spell_out, with_spaces
+from llmp.reading.lists import as_row, spell_out, with_both_named, with_spaces
 from llmp.reading.moods import calls_off
 from llmp.reading.repeats import fold
 from llmp.reading.rolls import is_implied, listing, roll_call
@@ -171,7 +171,8 @@ class StepwiseReader:
 
     def _views(self, sentence: Sentence, keeps_lists: bool = False) -> list[tuple[str, _Restore]]:
         """Ways to show the sentence, the shortest first, each with the way back from its statements."""
-        text = spell_out(with_spaces(sentence.text, self._known.names), self._writer.has_times)
+        text = with_both_named(with_spaces(sentence.text, self._known.names), self._known.names)
+        text = spell_out(text, self._writer.has_times)
         # A sentence that ends in a semicolon would seem to go on.
         text = re.sub(r";$", ".", text)
         listed, unlisted = roll_call(text, self._folder.forms)

@@ -202,3 +202,24 @@ def test_a_length_in_words_is_shown_in_digits_and_read_whole():
     model = ScriptedModel("baking takes 80 minutes")
     result = llmp.plan("Baking is an hour and twenty.", "project", model=model, explain=False)
     assert (result.reading[0].statements, result.makespan) == (("baking takes an hour and twenty",), 80)
+
+
+def test_a_doubtful_line_may_not_repeat_a_value_and_pass_over_another():
+    lines = ["Ann is busy 9 to 10", "Bo is busy 9 to 10", "Bo is busy half past ten till noon"]
+    model = ScriptedModel(Reply(text="\n".join(lines), confidence=0.1), "nothing", "nothing")
+    result = llmp.translate("Ann is out 9 to 10, and Bo is out half past ten till noon.", "meeting", model=model)
+    assert result.reading[0].statements == (lines[0], lines[2])
+
+
+def test_both_is_spelled_out_where_just_two_names_fit():
+    model = ScriptedModel("base coat takes 5 min\ntop coat takes 6 min", "nothing", "nothing", "nothing")
+    llmp.translate("The base coat is 5 min, the top coat 6 min. Sign after both coats.", "project", model=model)
+    assert "# Sign after base coat and top coat." in model.requests[1].messages[-1].text
+
+
+def test_places_numbered_like_an_airport_are_taken_for_airports():
+    task = "city c1 has y1, f1; city c2 has y2, f2; now: plane j is at f1; now: box is at f1; goal: box is at f2"
+    result = llmp.plan(task, "logistics")
+    assert len(result.steps) == 3
+    assert "going by their names: f2" in " ".join(result.assumptions)
+    assert llmp.plan(task.replace("y1", "f3"), "logistics").status == "unsolvable"
