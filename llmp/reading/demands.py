@@ -15,7 +15,7 @@ _DENIAL = (
 )
 _LIMIT = r"\b(?:at most|no more than|maximum|limit\w*|at a time)\b|最多"
 _ORDER = r"\b(?:before|until|only after|prior to|ahead of)\b|之前|才能|才可"
-_CONDITION = r"\b(?:unless|only if|provided that|as long as)\b|除非"
+_CONDITION = r"\b(?:unless|whenever|only if|provided that|as long as)\b|除非"
 _THE_REST = re.compile(
     r"\b(?:every(?:thing|one)? (?:other|else)|the rest|all (?:the )?(?:others?|remaining))\b|其余|其他", re.IGNORECASE
 )

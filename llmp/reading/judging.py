@@ -65,18 +65,20 @@ class Judge:
         if chance < BENT and not is_called_for and not (is_owed and statement.form.signs and is_in_sentence):
             return False
         outside = borrowed(statement, self._sentence)
+        # "The crockery goes to the den" speaks of several things that it does not name.
+        goes_on = (
+            any(outside) and kept and (kept[-1].form, borrowed(kept[-1], self._sentence)) == (statement.form, outside)
+        )
         # The less of a statement is in the sentence, the surer the model has to be. It makes things up after a heading.
         if outside and all(outside):
             is_grounded = points_elsewhere(self._sentence, plainly=len(outside) > 1) and chance >= _CERTAIN
         elif any(outside) and not is_fresh:
-            # "The red ones go to the den" speaks of several things that it does not name.
-            goes_on = kept and kept[-1].form == statement.form and borrowed(kept[-1], self._sentence) == outside
             is_grounded = (
                 chance >= PLAUSIBLE if points_elsewhere(self._sentence) else bool(goes_on) and chance >= _CERTAIN
             )
         else:
             is_grounded = not any(outside) or is_called_for or chance >= PLAUSIBLE
-        return is_grounded and (is_fresh or is_owed or not kept or chance >= _SURE)
+        return is_grounded and (is_fresh or is_owed or not kept or chance >= (_SURE / 2 if goes_on else _SURE))
 
     def is_hunch(self, statement: Statement, chance: float, is_owed: bool) -> bool:
         is_borrowed = any(borrowed(statement, self._sentence))

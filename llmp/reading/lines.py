@@ -4,7 +4,6 @@ The model goes on with a read-back: `# sentence`, its statements, the next `# se
 dozen tokens of a chat turn.
 """
 
-import re
 from collections.abc import Collection, Sequence
 from functools import partial
 
@@ -19,7 +18,7 @@ from llmp.reading.evidence import cued
 from llmp.reading.grammar import NEXT_SENTENCE, Wording, without_stop
 from llmp.reading.guards import points_elsewhere
 from llmp.reading.judging import BENT, PLAUSIBLE, Attempt
-from llmp.reading.moods import fitting
+from llmp.reading.moods import around_retraction, fitting
 from llmp.reading.route import Manner
 from llmp.reading.slips import mended
 from llmp.reading.spans import stated_times
@@ -28,11 +27,6 @@ from llmp.reading.steering import Steering
 _NEXT_TASK = Message("user", "Next task.")
 _MAX_LINES = 80
 _THOUGHT_TOKENS = 60
-_TAKES_BACK = re.compile(
-    r"\b(?:actually|sorry|instead|correction|no wait|wait,|scratch that|make (?:that|it)|i mean[t]?|oops"
-    r"|changed?|has since|on second thoughts?)\b|其实|不对|改成|改为|更正|说错",
-    re.IGNORECASE,
-)
 
 
 class LineWriter:
@@ -102,7 +96,7 @@ class LineWriter:
         words = set(name_words(own))
         longer = [name for name in recent if words & set(name_words(name))]
         own = shared if points_elsewhere(sentence) else " ".join([own, *longer])
-        return Wording(own, shared, may_correct=bool(_TAKES_BACK.search(sentence)))
+        return Wording(own, shared, may_correct=len(around_retraction(sentence)) > 1)
 
     def _without_times(self, sentence: str) -> str:
         for start, end in stated_times(sentence) if self.has_times else ():

@@ -1,4 +1,4 @@
-"""Tell from its wording whether a sentence can only be about how things stand, or only about what is wanted."""
+"""Tell from its wording whether a sentence says how things stand, says what is wanted, or takes something back."""
 
 import re
 from collections.abc import Sequence
@@ -17,10 +17,20 @@ _START = re.compile(
 _START_TAGS = ("now:", "start:")
 _PLAIN_FACT = re.compile(r"[^:;]*? (?:is|are) (?:in|on|at|under|inside) [^,:;]*", re.IGNORECASE)
 _SECOND_CLAUSE = re.compile(r"\b(?:to|for|that|which|where|when|until|so|but|be|make|ensure)\b", re.IGNORECASE)
+_TAKES_BACK = re.compile(
+    r"\b(?:actually|sorry|instead|correction|no wait|wait,|scratch that|make (?:that|it)|i mean[t]?|oops"
+    r"|changed?|has since|on second thoughts?)\b|其实|不对|改成|改为|更正|说错",
+    re.IGNORECASE,
+)
 _CALLED_OFF = re.compile(
     r"\b(?:cancell?ed|called off|scrapped|no longer (?:needed|happening|on))\b|取消", re.IGNORECASE
 )
 _GOES_ON = re.compile(r"\b(?:but|instead|and|now|if|unless|not)\b|n't\b|但|改", re.IGNORECASE)
+
+
+def around_retraction(sentence: str) -> list[str]:
+    """What stands before and after words such as "no wait". Without them, just the sentence."""
+    return _TAKES_BACK.split(sentence, maxsplit=1)
 
 
 def calls_off(sentence: str) -> bool:

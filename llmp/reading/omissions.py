@@ -12,6 +12,7 @@ from llmp.reading.demands import sounds_like_a_rule, unmet, unread_rest
 from llmp.reading.evidence import signed
 from llmp.reading.guards import left_out, names_in, unused_values
 from llmp.reading.lists import is_code
+from llmp.reading.moods import around_retraction
 from llmp.reading.spans import named_days
 
 
@@ -40,6 +41,8 @@ def omissions(
             grave += [rest] if (rest := unread_rest(passage)) and without_goal else []
         if rule := next((clause for clause, _ in unmet(passage, known)), None):
             questions.append(f'No statement was found for "{rule}". Can the task do without it?')
+        elif _keeps_what_it_takes_back(passage):
+            questions.append(f'"{sentence}" seems to take something back. Does all of it hold?')
         elif grave:
             questions.append(f'What does the plan have to do with {", ".join(dict.fromkeys(grave))}, in "{sentence}"?')
         elif not passage.statements and _says_something(passage, names_in(passages[:index]), known, folder):
@@ -49,6 +52,19 @@ def omissions(
         elif not passage.statements and sounds_like_a_rule(sentence):
             warnings.append(_warning("unused-sentence", f'Not used: "{sentence}"'))
     return questions, warnings
+
+
+def _keeps_what_it_takes_back(passage: Passage) -> bool:
+    """Whether one thing got a value from before a "no wait", and another from after it."""
+    sides = around_retraction(passage.sentence)
+    if len(sides) == 1 or any(each.is_correction for each in passage.statements):
+        return False
+    valued = [(each.names(), words) for each in passage.statements for slot, words in each.filled() if slot.value_kind]
+    earlier, later = (
+        [names for names, words in valued if words in side and words not in other]
+        for side, other in (sides, sides[::-1])
+    )
+    return any(names in later for names in earlier)
 
 
 def _says_something(passage: Passage, earlier: Sequence[str], known: Sequence[str], folder: DomainFolder) -> bool:

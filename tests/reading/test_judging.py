@@ -223,3 +223,9 @@ def test_places_numbered_like_an_airport_are_taken_for_airports():
     assert len(result.steps) == 3
     assert "going by their names: f2" in " ".join(result.assumptions)
     assert llmp.plan(task.replace("y1", "f3"), "logistics").status == "unsolvable"
+
+
+def test_a_value_that_was_taken_back_may_not_stand_beside_the_new_one():
+    replies = "the meeting lasts 20 min", "Ann is busy 9-10\nAnn is busy 2-3"
+    result, _ = statements("Book 20 min. Ann is out 9-10, no wait, 2-3.", "meeting", *replies)
+    assert "take something back" in result.questions[0]
