@@ -3,14 +3,14 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from llmp.domain.forms import UNNAMED, Statement
+from llmp.domain.forms import UNNAMED, Form, Statement
 from llmp.domain.numbers import NUMBER, whole_number
 from llmp.domain.statements import Passage
 from llmp.domain.words import HAN, fold, is_function_word, mentioned, name_key, name_words, words_of
 from llmp.reading.evidence import signed
 from llmp.reading.grammar import name_vocabulary
 from llmp.reading.lists import is_code
-from llmp.reading.spans import stated_times
+from llmp.reading.spans import named_days, stated_times
 
 # With one of these, a sentence can speak of things that it does not name. So can any Chinese sentence.
 _POINTING_WORDS = frozenset(
@@ -70,6 +70,15 @@ def unused_values(passage: Passage, known: Collection[str]) -> list[str]:
             set(word.split("-")) <= used or is_function_word(word) or word in _SMALL_WORDS for word in name_words(time)
         )
     ]
+
+
+def unused_days(passage: Passage, known: Collection[str], forms: Sequence[Form]) -> list[str]:
+    """Days that a sentence about something known names, where some form could hold them."""
+    has_periods = any(slot.value_kind == "period" for form in forms for slot in form.slots)
+    if not has_periods or not mentioned(passage.sentence, known):
+        return []
+    stated = " ".join(map(str, passage.statements))
+    return [day for day in named_days(passage.sentence) if not mentioned(stated, [day])]
 
 
 def counts_in(sentence: str) -> list[str]:

@@ -44,7 +44,7 @@ class LineWriter:
     ) -> Attempt | None:
         """None if a line ran past its limit, since a cut reply is never a whole reading."""
         forms = cued(fitting(self._folder.forms, sentence, heading, before), f"{heading} {sentence}")
-        forms = [form for form in forms if form != manner.without]
+        forms = [form for form in forms if form not in manner.without]
         steering = Steering(sentence, forms, self._wording(sentence, before, known), before, known)
         opening = f"{write_readback(before)}\n# {sentence} {manner.note}".strip() + "\n"
         if manner.thinks:

@@ -56,7 +56,8 @@ class Mender:
         readings: dict[tuple[int, Manner], list[Statement] | None] = {}
 
         def candidates(index: int) -> Iterator[list[Statement] | None]:
-            for manner in (Manner(without=self.route.weakest_form(index)), Manner(seed=1)):
+            weakest = self.route.weakest_form(index)
+            for manner in (Manner(without=(weakest,) if weakest else ()), Manner(seed=1)):
                 if (index, manner) not in readings and self.may_spend():
                     readings[index, manner] = self.route.again(index, manner)
                 yield readings.get((index, manner))

@@ -10,10 +10,9 @@ from llmp.domain.words import mentioned, name_key, name_words
 from llmp.errors import Issue
 from llmp.reading.demands import sounds_like_a_rule, unmet, unread_rest
 from llmp.reading.evidence import signed
-from llmp.reading.guards import left_out, names_in, unused_values
+from llmp.reading.guards import left_out, names_in, unused_days, unused_values
 from llmp.reading.lists import is_code
 from llmp.reading.moods import around_retraction
-from llmp.reading.spans import named_days
 
 
 def omissions(
@@ -33,9 +32,7 @@ def omissions(
             *unused_values(passage, known),
             *(w for w in missing if is_code(w) and not mentioned(w, used_anywhere)),
         ]
-        if mentioned(sentence, known) and any(slot.value_kind == "period" for f in folder.forms for slot in f.slots):
-            stated = " ".join(map(str, passage.statements))
-            grave += [day for day in named_days(sentence) if not mentioned(stated, [day])]
+        grave += unused_days(passage, known, folder.forms)
         if has_goal or (goal_has_begun and not passage.statements):
             grave += [name for name in missing if name_key(name) in without_goal]
             grave += [rest] if (rest := unread_rest(passage)) and without_goal else []

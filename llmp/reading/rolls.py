@@ -17,7 +17,7 @@ _PLACES_IT = re.compile(r"\b(?:in|at|on|inside|to|for)\b", re.IGNORECASE)
 def roll_call(sentence: str, forms: Sequence[Form]) -> tuple[list[Statement], str]:
     """Statements in forms such as `vans: {van+}`, and the sentence less the lists that only say what there is."""
     statements, cuts = [], set()
-    for form, nouns in _listing_forms(forms):
+    for form, nouns in listing_forms(forms):
         for found in re.finditer(rf"(?<![\w-]){_LIST} (?:is|are) (?:\w+ed as |an? )?(?:{nouns})\b", sentence, re.I):
             statements.append(listing(form, re.findall(_CODE, found["codes"])))
         for found in re.finditer(rf"\b(?P<noun>{nouns}){_LINK} {_LIST}", sentence, re.IGNORECASE):
@@ -76,7 +76,7 @@ def _only_lists(sentence: str, found: re.Match[str]) -> bool:
     )
 
 
-def _listing_forms(forms: Sequence[Form]) -> Iterator[tuple[Form, str]]:
+def listing_forms(forms: Sequence[Form]) -> Iterator[tuple[Form, str]]:
     """Each form that is a plural and a list, with a pattern for that noun."""
     for form in forms:
         opening, closing = form.templates[0].wordings[0], form.templates[0].literals[-1]

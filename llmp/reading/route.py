@@ -11,12 +11,12 @@ from llmp.reading.sentences import Sentence
 
 @dataclass(frozen=True, kw_only=True)
 class Manner:
-    """How to read a sentence another time: with a remark, by sampling, after reasoning, or without one form."""
+    """How to read a sentence another time: with a remark, by sampling, after reasoning, or without some forms."""
 
     note: str = ""
     seed: int | None = None
     thinks: bool = False
-    without: Form | None = None
+    without: tuple[Form, ...] = ()
 
 
 class Route(Protocol):

@@ -9,7 +9,7 @@ from llmp.domain.statements import Passage
 from llmp.reading.demands import speaks_of_all, unmet, unread_rest
 from llmp.reading.evidence import Evidence, signed
 from llmp.reading.grammar import Wording, line_grammar
-from llmp.reading.guards import counts_in, left_out, names_in, unused_values
+from llmp.reading.guards import counts_in, left_out, names_in, unused_days, unused_values
 from llmp.reading.judging import BENT, Attempt, Judge, is_made_up
 
 _UNSURE = 0.25
@@ -121,7 +121,7 @@ def _with_values(forms: Sequence[Form]) -> list[Form]:
 
 def _owed(so_far: Passage, known: Collection[str], forms: Sequence[Form]) -> list[Form]:
     """The forms that could take up a value or a rule which the sentence has, and its statements lack."""
-    if unused_values(so_far, known):
+    if unused_values(so_far, known) or unused_days(so_far, [*known, *names_in([so_far])], forms):
         return _with_values(forms)
     if unread_rest(so_far):
         return list(filter(speaks_of_all, forms))

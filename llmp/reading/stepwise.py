@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage, write_readback
-from llmp.domain.words import mentioned
+from llmp.domain.words import mentioned, words_of
 from llmp.llm.protocol import Model
 from llmp.reading.guards import left_out, names_in
 from llmp.reading.judging import Attempt
@@ -15,7 +15,7 @@ from llmp.reading.lines import LineWriter
 from llmp.reading.lists import as_row, spell_out, with_both_named, with_spaces
 from llmp.reading.moods import calls_off
 from llmp.reading.repeats import fold
-from llmp.reading.rolls import is_implied, listing, roll_call
+from llmp.reading.rolls import is_implied, listing, listing_forms, roll_call
 from llmp.reading.route import Manner
 from llmp.reading.sentences import Sentence, split_clauses
 from llmp.reading.shapes import KnownNames, Shape, learn_shape
@@ -25,6 +25,8 @@ from llmp.reading.spans import durations_in_digits, join_fragments, on_day_of, s
 _MAX_SHOWN_BYTES = 7000
 _MAX_SENTENCE_CHARACTERS = 2000
 _DOUBTFUL = 0.25
+# As many as "To begin with, we have two vans" has.
+_BARE_WORDS = 7
 _Restore = Callable[[list[Statement]], list[Statement] | None]
 
 
@@ -161,6 +163,11 @@ class StepwiseReader:
         self, sentence: Sentence, before: Sequence[Passage], manner: Manner
     ) -> tuple[list[Statement], Passage, Attempt] | None:
         """The statements, and the passage as the model saw it. A list is shown whole only if its short view fails."""
+        if not manner.note and (unlisted := roll_call(sentence.text, self._folder.forms)[1]) != sentence.text:
+            # Code has read the lists, and the model would make up others in their place.
+            is_bare = len(words_of(unlisted)) <= _BARE_WORDS and not left_out(Passage(unlisted), self._known.names)
+            closed = self._folder.forms if is_bare else [form for form, _ in listing_forms(self._folder.forms)]
+            manner = replace(manner, without=(*manner.without, *closed))
         for shown, restore in self._views(sentence, keeps_lists=bool(manner.note)):
             if len(shown) > _MAX_SENTENCE_CHARACTERS:
                 return None

@@ -86,7 +86,7 @@ class WholeReader:
         request = [
             self._numbered(0, len(self.passages)),
             f"Read sentence {index + 1} again, and send its entry alone. {manner.note}",
-            f'Do without the form "{manner.without.templates[0]}".' if manner.without else "",
+            *(f'Do without the form "{form.templates[0]}".' for form in manner.without),
             "If the text itself leaves something open or contradicts itself, change nothing.",
         ]
         messages = [self._system, Message("user", "\n".join(filter(None, request)))]

@@ -229,3 +229,12 @@ def test_a_value_that_was_taken_back_may_not_stand_beside_the_new_one():
     replies = "the meeting lasts 20 min", "Ann is busy 9-10\nAnn is busy 2-3"
     result, _ = statements("Book 20 min. Ann is out 9-10, no wait, 2-3.", "meeting", *replies)
     assert "take something back" in result.questions[0]
+
+
+def test_a_sentence_that_only_lists_codes_costs_no_call():
+    model = ScriptedModel("nothing", "nothing", "nothing")
+    result = llmp.translate("We have two vans, v1 and v2.", "logistics", model=model)
+    assert result.reading[0].statements == ("trucks: v1, v2",)
+    assert all(
+        "(Where" in request.messages[-1].text or "(Which" in request.messages[-1].text for request in model.requests
+    )
