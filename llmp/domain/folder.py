@@ -27,7 +27,7 @@ class DomainFolder:
     """`kinds` adds types for the forms alone, each under a parent or under "" for one that the PDDL never sees.
 
     `bookkeeping` lists types, such as counters, that the planner needs and people do not. `speaker` is the type
-    that "I" and "me" have. `roles` marks forms, by name, as the schedule's `calendar`, a `deadline` or a `wish`.
+    that "I" and "me" have. `roles` gives the `role` of each form that has one, by the form's name.
     """
 
     name: str

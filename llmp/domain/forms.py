@@ -83,6 +83,11 @@ class Statement:
     fillers: Mapping[str, tuple[str, ...]] = field(hash=False)
     is_correction: bool = False
 
+    @classmethod
+    def plain(cls, form: Form, fillers: Mapping[str, tuple[str, ...]]) -> "Statement":
+        """In the form's usual wording."""
+        return cls(form, form.templates[0], tuple(wordings[0] for wordings in form.templates[0].wordings), fillers)
+
     def __str__(self) -> str:
         slots = [
             ", ".join(words if slot.value_kind else quote(words) for words in self.fillers[slot.name])

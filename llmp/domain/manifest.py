@@ -23,7 +23,7 @@ class FormEntry(BaseModel):
     init: str | None = None
     goal: str | bool = False
     settles: list[str] = []
-    role: Literal["calendar", "deadline", "wish", "row"] | None = None
+    role: Literal["calendar", "deadline", "wish", "row", "nearby"] | None = None
 
 
 class Manifest(BaseModel):

@@ -11,6 +11,7 @@ from llmp.llm.protocol import Model
 from llmp.reading import lessons
 from llmp.reading.aliases import unify_names
 from llmp.reading.care import Budget
+from llmp.reading.neighbours import with_neighbours
 from llmp.reading.route import Route
 from llmp.reading.sentences import Sentence, split_sentences
 from llmp.reading.typed import Typed, as_typed, build_from
@@ -104,6 +105,8 @@ class Reader:
     def _assess(self, passages: list[Passage], doubts: Sequence[str]) -> Reading:
         passages, guesses = unify_names(passages, self.folder)
         draft = build_from(self.folder, passages)
+        if draft.questions and (fuller := with_neighbours(passages, self.folder)) != passages:
+            passages, draft = fuller, build_from(self.folder, fuller)
         questions = (*map(Question, doubts), *draft.questions)
         return Reading(passages, Draft(None if questions else draft.scene, questions, (*guesses, *draft.assumptions)))
 

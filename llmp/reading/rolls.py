@@ -32,9 +32,7 @@ def roll_call(sentence: str, forms: Sequence[Form]) -> tuple[list[Statement], st
 
 def listing(form: Form, names: Sequence[str]) -> Statement:
     """The statement of a form whose one slot is a list."""
-    template = form.templates[0]
-    literals = tuple(wordings[0] for wordings in template.wordings)
-    return Statement(form, template, literals, {form.slots[0].name: tuple(names)})
+    return Statement.plain(form, {form.slots[0].name: tuple(names)})
 
 
 def is_implied(form: Form, name: str, said: Sequence[Statement]) -> bool:

@@ -238,3 +238,12 @@ def test_a_sentence_that_only_lists_codes_costs_no_call():
     assert all(
         "(Where" in request.messages[-1].text or "(Which" in request.messages[-1].text for request in model.requests
     )
+
+
+@pytest.mark.parametrize(("link", "is_read"), [("in", True), ("bound for", False)])
+def test_code_reads_a_places_city_where_it_is_told_in_passing(link, is_read):
+    typed = "city Graz has mill\ncity Linz has dock\nnow: van is at mill\ngoal: box is at mill"
+    text = f"{typed}\nA box is at the shop {link} Graz."
+    result, lines = statements(text, "logistics", *["now: box is at shop"] * 4)
+    assert ("map: city Graz has shop" in lines) is is_read
+    assert (result.status == "valid") is is_read
