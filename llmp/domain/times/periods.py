@@ -55,10 +55,14 @@ class Hours:
 
 @dataclass(frozen=True)
 class Days:
-    """`looks_back` marks days that are tied to the hours before them, as in "9-10 on Monday"."""
+    """`looks_back` marks days that are tied to the hours before them, as in "9-10 on Monday".
+
+    `follows_break` marks those after a semicolon, whose hours do not reach back to the days before it.
+    """
 
     days: tuple[Day, ...]
     looks_back: bool = False
+    follows_break: bool = False
 
 
 @dataclass
@@ -80,7 +84,7 @@ def parse_period(text: str) -> list[Hours | Days] | None:
             return None
         if isinstance(atom, Days) and atoms and isinstance(atoms[-1], Hours) and _HOURS_THEN_DAY.fullmatch(gap):
             atom = replace(atom, looks_back="on" in gap or len(atoms) == 1)
-        atoms.append(atom)
+        atoms.append(replace(atom, follows_break=True) if isinstance(atom, Days) and ";" in gap else atom)
     return atoms if atoms and position == len(text) else None
 
 
@@ -121,6 +125,8 @@ def group_periods(atoms: Sequence[Hours | Days]) -> list[Period]:
             elif last.hours and _narrows(atom, last.hours[-1]):
                 last.hours.pop()
             periods[-1].hours.append(atom)
+        elif atom.follows_break and not last.hours:
+            periods.append(Period(list(atom.days)))
         elif not last.hours or (last.is_closed and (ends_in_days or isinstance(atoms[index + 1], Days))):
             last.days += atom.days
         elif not last.days and (atom.looks_back or ends_in_days):
