@@ -232,5 +232,5 @@ def test_one_task_alone_cannot_be_kept_apart():
 
 @pytest.mark.parametrize(("mark", "day"), [(",", "Monday"), (";", "Tuesday")])
 def test_hours_do_not_reach_back_over_a_semicolon(mark, day):
-    task = f"the meeting lasts an hour\nthe meeting can be Monday or Tuesday\nAl is busy Monday{mark} Tuesday 9-10"
+    task = f"the meeting lasts an hour\nthe meeting can be Monday or Tuesday\nAl is busy Monday{mark}Tuesday 9-10"
     assert day[:3] in plan("meeting", task).steps[0].text
