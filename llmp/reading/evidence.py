@@ -88,7 +88,15 @@ def signed(forms: Sequence[Form], passage: Passage) -> list[Form]:
     """The forms that a sign calls for, where no statement answers that sign yet. A sign that is denied is none."""
     clauses = [clause for clause in _CLAUSE_BREAK.split(passage.sentence) if not _DENIES.search(clause)]
     answered = {sign for each in passage.statements for sign in each.form.signs}
-    return [form for form in forms if any(_has(c, sign) for sign in set(form.signs) - answered for c in clauses)]
+    # "The door to the den is locked" is answered by any statement that relates two rooms.
+    related = {_relation(each.form) for each in passage.statements} - {None}
+    unanswered = [form for form in forms if _relation(form) not in related]
+    return [form for form in unanswered if any(_has(c, sign) for sign in set(form.signs) - answered for c in clauses)]
+
+
+def _relation(form: Form) -> tuple[object, ...] | None:
+    is_of_objects = len(form.slots) > 1 and not any(slot.value_kind for slot in form.slots)
+    return (form.is_goal, *(slot.types for slot in form.slots)) if is_of_objects else None
 
 
 def _is_barred(form: Form, text: str) -> bool:

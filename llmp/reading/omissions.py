@@ -42,6 +42,8 @@ def omissions(
             questions.append(f'"{sentence}" seems to take something back. Does all of it hold?')
         elif grave:
             questions.append(f'What does the plan have to do with {", ".join(dict.fromkeys(grave))}, in "{sentence}"?')
+        elif mentioned(sentence, known) and signed(folder.forms, passage) and passage.statements:
+            questions.append(f'Part of "{sentence}" gave no statement. Can the task do without it?')
         elif not passage.statements and _says_something(passage, names_in(passages[:index]), known, folder):
             questions.append(f'No statement was found for "{sentence}". Can the task do without it?')
         elif missing:

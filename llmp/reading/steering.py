@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage
+from llmp.domain.words import fold, name_words, words_of
 from llmp.reading.demands import speaks_of_all, unmet, unread_rest
 from llmp.reading.evidence import Evidence, signed
 from llmp.reading.grammar import Wording, line_grammar
@@ -63,6 +64,10 @@ class Steering:
         elif is_objected_to and statements and all(each.form.is_goal for each in statements):
             # "The mug in the hall goes to the den" is easily read for its goal alone.
             self._insisted = [form for form in self._forms if not form.is_goal]
+            ends = {word for each in statements for name in each.names()[-1:] for word in name_words(name)}
+            ends -= {word for each in statements for name in each.names()[:1] for word in name_words(name)}
+            words = [word for word in words_of(self._so_far.sentence) if fold(word) not in ends]
+            self._wording = replace(self._wording, shared=" ".join(words))
         self.is_urged = bool(self._insisted)
         return self.is_urged
 

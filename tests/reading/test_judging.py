@@ -247,3 +247,15 @@ def test_code_reads_a_places_city_where_it_is_told_in_passing(link, is_read):
     result, lines = statements(text, "logistics", *["now: box is at shop"] * 4)
     assert ("map: city Graz has shop" in lines) is is_read
     assert (result.status == "valid") is is_read
+
+
+def test_a_sign_is_answered_by_another_relation_of_the_same_things():
+    said = "doors: the way between hall and den is blocked"
+    lines = f"{said}\nnothing\ndoors: hall connects to den"
+    assert statements("In the hall, the door to the den is locked.", "delivery", lines, "nothing")[1] == [said]
+
+
+def test_a_sign_that_got_no_statement_ends_in_a_question():
+    text = "The robot and a mug are in the hall. Take the mug to the den, and then go to where the cat sleeps."
+    result, _ = statements(text, "delivery", START, "goal: mug is in den")
+    assert "gave no statement" in result.questions[0]
