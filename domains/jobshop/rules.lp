@@ -51,5 +51,5 @@ question("Where does {} come in the route of {}?", M, J) :- told(J,M,_,_), path(
 question("Where does {} come in the route of {}?", M, J) :- step_again(J,M,_), routed(J).
 question("Where does {} come in the route of {}?", M, J) :- told(J,M,_,_), same(J,K), not route_of(K,M).
 question("In which order does {all} visit the machines?", J) :- path(J,K), path(J,L), K < L.
-question("Which job uses {all}?", M) :- resource(M), not route_of(_,M), not member(_,M).
+question("Which job uses {all}?", M) :- resource(M), not route_of(_,M), not member(_,M), not skips(_,M).
 question("Are there really {} of {}? The limit is 1000.", N, J) :- job(J), number(N,J), N > 1000.

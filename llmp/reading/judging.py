@@ -82,6 +82,8 @@ class Judge:
 
     def is_hunch(self, statement: Statement, chance: float, is_owed: bool) -> bool:
         is_borrowed = any(borrowed(statement, self._sentence))
+        if chance < 2 * BENT and not is_owed and not any(slot.value_kind for slot in statement.form.slots):
+            return True
         return not (is_owed or self._evidence.is_fresh(statement)) or (is_borrowed and chance < _CERTAIN)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from llmp.domain.forms import Form, Statement
 from llmp.domain.numbers import NUMBER
+from llmp.domain.statements import Passage
 
 _CODE = r"[^\W\d_]+[-_]?\d[\w-]*"
 _LIST = rf"(?P<codes>{_CODE}(?:(?:,? and |, ){_CODE})*)"
@@ -33,6 +34,14 @@ def roll_call(sentence: str, forms: Sequence[Form]) -> tuple[list[Statement], st
 def listing(form: Form, names: Sequence[str]) -> Statement:
     """The statement of a form whose one slot is a list."""
     return Statement.plain(form, {form.slots[0].name: tuple(names)})
+
+
+def without_listings(passage: Passage) -> Passage:
+    """Where a sentence puts a code somewhere, listing its names does not take them up."""
+    if not re.search(rf"\b(?:is|are) (?:\w+ ){{0,2}}(?:at|in) {_CODE}", passage.sentence):
+        return passage
+    lists = [form for form, _ in listing_forms([each.form for each in passage.statements])]
+    return Passage(passage.sentence, [each for each in passage.statements if each.form not in lists])
 
 
 def is_implied(form: Form, name: str, said: Sequence[Statement]) -> bool:

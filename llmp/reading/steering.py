@@ -12,6 +12,7 @@ from llmp.reading.evidence import Evidence, signed
 from llmp.reading.grammar import Wording, line_grammar
 from llmp.reading.guards import counts_in, left_out, names_in, unused_days, unused_values
 from llmp.reading.judging import BENT, Attempt, Judge, is_made_up
+from llmp.reading.rolls import without_listings
 
 _UNSURE = 0.25
 _ASKS = re.compile(r"^(?:what|how|which|when|\w+est)\b[^,]*\?$|^[^，]*(?:多少|多久|怎么|如何)[^，]*？$", re.IGNORECASE)
@@ -102,7 +103,7 @@ class Steering:
 
 def _missing(so_far: Passage, known: Collection[str]) -> list[str]:
     covers_all = any(speaks_of_all(each.form) and not each.form.slots for each in so_far.statements)
-    return unused_values(so_far, known) if covers_all else left_out(so_far, known)
+    return unused_values(so_far, known) if covers_all else left_out(without_listings(so_far), known)
 
 
 def _open_forms(forms: list[Form], so_far: Passage, missing: Sequence[str]) -> list[Form]:

@@ -259,3 +259,12 @@ def test_a_sign_that_got_no_statement_ends_in_a_question():
     text = "The robot and a mug are in the hall. Take the mug to the den, and then go to where the cat sleeps."
     result, _ = statements(text, "delivery", START, "goal: mug is in den")
     assert "gave no statement" in result.questions[0]
+
+
+def test_listing_things_is_not_enough_where_the_sentence_places_them():
+    model = ScriptedModel("airports: f1\nplanes: j1\nnow: plane j1 is at f1", "nothing", "nothing")
+    grammars = []
+    complete = model.complete
+    model.complete = lambda request: grammars.append(request.grammar) or complete(request)
+    llmp.translate("Our jet, j1, is parked at f1.", "logistics", model=model)
+    assert ['"#"' in grammar for grammar in grammars[:4]] == [False, False, False, True]
