@@ -73,6 +73,8 @@ pinned_end(X,C) :- ends(X,P), in_city(P,C).
 question("Which trucks or planes are there, and where do they start?") :- not is(_,vehicle).
 question("Is {all} a truck or a plane?", V) :- is(V,vehicle), not is(V,truck), not is(V,plane).
 question("Which city is {all} in?", P) :- is(P,place), not in_city(P,_).
+question("Which city is {all} in?", A) :- own_city(A), city_has(C,_), not has_airport(C).
+has_airport(C) :- airport_in(_,C).
 question("Which city is {} in: {} or {}?", P, C, D) :- in_city(P,C), in_city(P,D), C < D.
 question("Where is {all} at the start?", X) :- is(X,movable), not said_start(X,_), not holds(_,X), not only_listed(X).
 only_listed(I) :- packages(I), not said_start(I,_), not holds(_,I), not wish(I,_), not wanted(I).

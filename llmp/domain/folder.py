@@ -38,6 +38,7 @@ class DomainFolder:
     rules_file: str = "rules.lp"
     kinds: Mapping[str, str] = field(default_factory=dict)
     bookkeeping: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()
     speaker: str | None = None
     roles: Mapping[str, str] = field(default_factory=dict)
     action_wording: Mapping[str, str] = field(default_factory=dict)
@@ -148,6 +149,7 @@ def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
         rules_file=str(rules_file),
         kinds=kinds,
         bookkeeping=tuple(manifest.bookkeeping),
+        cues=tuple(manifest.cues),
         speaker=manifest.speaker,
         roles={name: entry.role for name, entry in manifest.forms.items() if entry.role},
         action_wording={name.lower(): text for name, text in manifest.actions.items()},

@@ -31,6 +31,7 @@ class Manifest(BaseModel):
 
     format: int
     summary: str
+    cues: list[str] = []
     pddl: str = "domain.pddl"
     shared_rules: list[str] = []
     speaker: str | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from llmp.domain.folder import DomainFolder
@@ -17,7 +17,7 @@ from llmp.llm.usage import Usage
 from llmp.pddl.writer import write_problem
 from llmp.pipeline.solution import Solution, SolveOptions, solve_into
 from llmp.reading.care import parse_care
-from llmp.reading.picking import pick_domain
+from llmp.reading.picking import pick_domains
 from llmp.reading.reader import Ask, Reader
 from llmp.results import SentenceReading
 
@@ -71,9 +71,10 @@ def translate(text: str, reading: ReadOptions) -> Solution:
 
 def _read(text: str, options: ReadOptions, model: Model, usage: Usage) -> Solution:
     text, care = _usable(text), parse_care(options.care)
+    choices = iter(list[DomainFolder]())
     if options.domain is None:
-        folder, faults = pick_domain(text, list(_named_folders()), usage.meter(model, "pick")), list[Issue]()
-        if folder is None:
+        choices = pick_domains(text, list(_named_folders()), usage.meter(model, "pick"))
+        if (folder := next(choices, None)) is None:
             message = f"No domain fits this task. The domains are {', '.join(named_domains())}; name one to insist."
             return Solution(status="out_of_scope", issues=[Issue(code="out-of-scope", message=message)])
     else:
@@ -81,12 +82,13 @@ def _read(text: str, options: ReadOptions, model: Model, usage: Usage) -> Soluti
         if folder is None or has_errors(faults):
             return Solution(status="invalid", issues=faults)
     with usage.timing("read"):
-        reading = Reader(folder, usage.meter(model, "read"), options.progress, care).read(text, options.ask)
+        reader = Reader(folder, usage.meter(model, "read"), options.progress, care)
+        reading = reader.read(text, options.ask, (replace(reader, folder=rival) for rival in choices))
     usage.note("read", sentences=len(reading.passages), sentences_by_model=reading.by_model)
     scene = reading.draft.scene
     return Solution(
         status="valid" if scene else "needs_input",
-        domain=folder.name,
+        domain=(scene.folder if scene else folder).name,
         scene=scene,
         passages=reading.passages,
         problem_pddl=write_problem(scene.problem) if scene else None,

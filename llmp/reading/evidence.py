@@ -79,7 +79,7 @@ def cued(forms: Sequence[Form], text: str) -> list[Form]:
         wanted = [cue for cue in form.cues if not cue.startswith("!")]
         wanted += form.signs if wanted else ()
         has_values = any(slot.value_kind for slot in form.slots)
-        return (not wanted or any(_has(text, cue) for cue in wanted)) and (has_values or not _is_barred(form, text))
+        return (not wanted or any(has_cue(text, cue) for cue in wanted)) and (has_values or not _is_barred(form, text))
 
     return list(filter(is_open, forms))
 
@@ -91,7 +91,9 @@ def signed(forms: Sequence[Form], passage: Passage) -> list[Form]:
     # "The door to the den is locked" is answered by any statement that relates two rooms.
     related = {_relation(each.form) for each in passage.statements} - {None}
     unanswered = [form for form in forms if _relation(form) not in related]
-    return [form for form in unanswered if any(_has(c, sign) for sign in set(form.signs) - answered for c in clauses)]
+    return [
+        form for form in unanswered if any(has_cue(c, sign) for sign in set(form.signs) - answered for c in clauses)
+    ]
 
 
 def _relation(form: Form) -> tuple[object, ...] | None:
@@ -102,10 +104,12 @@ def _relation(form: Form) -> tuple[object, ...] | None:
 def _is_barred(form: Form, text: str) -> bool:
     """ "Not free" does not bar what "free" bars."""
     barring = [cue[1:] for cue in form.cues if cue.startswith("!")]
-    return any(_has(text, cue) and not _has(text, f"not {cue}") and not _has(text, f"not be {cue}") for cue in barring)
+    return any(
+        has_cue(text, cue) and not has_cue(text, f"not {cue}") and not has_cue(text, f"not be {cue}") for cue in barring
+    )
 
 
-def _has(text: str, cue: str) -> bool:
+def has_cue(text: str, cue: str) -> bool:
     """A cue that ends in * is the start of a word."""
     words = re.sub(r"(?:n't|(?<=\bcan)not) ", " not ", f" {' '.join(name_words(text))} ")
     return f" {' '.join(name_words(cue))}{'' if cue.endswith('*') else ' '}" in words

@@ -21,7 +21,7 @@ from llmp.reading.judging import BENT, PLAUSIBLE, Attempt
 from llmp.reading.moods import around_retraction, fitting
 from llmp.reading.route import Manner
 from llmp.reading.slips import mended
-from llmp.reading.spans import lengths_sharing_a_unit, stated_times
+from llmp.reading.spans import stated_times
 from llmp.reading.steering import Steering
 
 _NEXT_TASK = Message("user", "Next task.")
@@ -99,7 +99,7 @@ class LineWriter:
         return Wording(own, shared, may_correct=len(around_retraction(sentence)) > 1)
 
     def _without_times(self, sentence: str) -> str:
-        for start, end in [*stated_times(sentence), *lengths_sharing_a_unit(sentence)] if self.has_times else ():
+        for start, end in stated_times(sentence) if self.has_times else ():
             sentence = sentence[:start] + "," * (end - start) + sentence[end:]
         return sentence
 

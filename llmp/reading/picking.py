@@ -1,28 +1,33 @@
 """Choose the domain that a task belongs to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from llmp.domain.folder import DomainFolder
 from llmp.errors import UnavailableError
 from llmp.llm.protocol import Message, Model, Request
 from llmp.prompts import prompt
+from llmp.reading.evidence import has_cue
 from llmp.reading.grammar import choice_grammar
 from llmp.reading.typed import as_typed
 
 _NONE = "other"
+# The probability that makes a second choice worth a reading.
+_RIVAL = 0.05
 _HEAD, _TAIL = 320, 160
 _OFF_TOPIC = ("What is the tallest mountain in Chile?", "Draft a thank-you note to my neighbour for the plums.")
 
 
-def pick_domain(text: str, folders: Sequence[DomainFolder], model: Model) -> DomainFolder | None:
-    """None if no domain fits. Statements show their own domain, with no model."""
+def pick_domains(text: str, folders: Sequence[DomainFolder], model: Model) -> Iterator[DomainFolder]:
+    """The best domain, if any fits, and then a small model's second choice. Statements show their own domain."""
     objections = {}
     for position, folder in enumerate(folders):
         if typed := as_typed(text, folder):
             objections[position] = (len(typed.prose) + len(typed.slips), len(typed.draft(folder).questions))
     if objections:
-        return folders[min(objections, key=objections.__getitem__)]
+        yield folders[min(objections, key=objections.__getitem__)]
+        return
 
     by_name = {folder.name.casefold(): folder for folder in folders}
     listed = "\n".join(f"{name}: {folder.summary}" for name, folder in by_name.items())
@@ -34,18 +39,24 @@ def pick_domain(text: str, folders: Sequence[DomainFolder], model: Model) -> Dom
         messages += [Message("user", example), Message("assistant", name)]
     # A task says what it is about at its start, and what it wants at its end.
     excerpt = text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]} … {text[-_TAIL:]}"
-    reply = model.complete(
-        Request(
-            messages=(*messages, Message("user", excerpt)),
-            # Room for a reasoning model to think; under the grammar the reply is one word.
-            max_tokens=20 if model.takes_grammar else 2000,
-            grammar=choice_grammar([*by_name, _NONE]),
-            fixed_messages=len(messages),
-        )
+    request = Request(
+        messages=(*messages, Message("user", excerpt)),
+        # Room for a reasoning model to think; under the grammar the reply is one word.
+        max_tokens=20 if model.takes_grammar else 2000,
+        fixed_messages=len(messages),
     )
+    cued = [name for name, folder in by_name.items() if any(has_cue(text, cue) for cue in folder.cues)]
+    options = [name for name, folder in by_name.items() if not folder.cues or not cued or name in cued]
+    reply = model.complete(replace(request, grammar=choice_grammar([*options, _NONE])))
     answer = reply.text.casefold()
     named = [name for name in [*by_name, _NONE] if re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", answer)]
     if reply.cut_off or len(named) != 1:
         cause = "was cut off" if reply.cut_off else "named no single domain"
         raise UnavailableError(f"The model's reply {cause}. Name the domain with --domain, or try another model.")
-    return by_name.get(named[0])
+    if named[0] == _NONE:
+        return
+    yield by_name[named[0]]
+    if (others := [name for name in options if name != named[0]]) and (reply.confidence or 1.0) < 1 - _RIVAL:
+        second = model.complete(replace(request, grammar=choice_grammar(others)))
+        if second.text in others and (second.confidence or 0.0) >= _RIVAL:
+            yield by_name[second.text]

@@ -1,6 +1,6 @@
 """From a task's text to a checked problem, or to the questions that stand in the way."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from llmp.domain.building import Draft, Question
@@ -43,7 +43,8 @@ class Reader:
     progress: Callable[[str], None]
     care: Collection[str] = ()
 
-    def read(self, text: str, ask: Ask | None = None) -> Reading:
+    def read(self, text: str, ask: Ask | None = None, rivals: Iterable["Reader"] = ()) -> Reading:
+        """Where prose raises questions, a rival's reading that raises none takes its place."""
         typed = as_typed(text, self.folder)
         if typed and not typed.prose:
             reading, route, doubts = Reading(typed.passages, typed.draft(self.folder)), None, list[str]()
@@ -56,6 +57,9 @@ class Reader:
             doubts, warnings = self._doubts(route, route.passages)
             reading = replace(self._assess(route.passages, doubts), warnings=warnings)
             reading = replace(reading, by_model=len(route.read_by_model))
+            for rival in rivals if reading.draft.questions else ():
+                if (other := rival.read(text)).draft.scene:
+                    return other
         return self._with_answers(reading, route, doubts, ask) if ask else reading
 
     def _read_prose(self, text: str, typed: Typed | None) -> Route:

@@ -47,16 +47,6 @@ def stated_times(sentence: str) -> list[Span]:
     return [a for a in spans if not any(a != b and b[0] <= a[0] and a[1] <= b[1] for b in spans)]
 
 
-def lengths_sharing_a_unit(sentence: str) -> list[Span]:
-    """The first two of "5, 10 and 20 minutes"."""
-    lists = [
-        re.search(r"(?<![\w:-])(?:\d+(?:,? and |, ))+$", sentence[:start])
-        for start, _ in find_durations(sentence, bare=False)
-    ]
-    # In "Bay 5, 10 minutes", the number may end a name.
-    return [(found.start(), found.end() - 1) for found in lists if found and " and " in found[0] and "," in found[0]]
-
-
 def named_days(sentence: str) -> list[str]:
     """Weekdays and dates. "Today" is too often small talk to count."""
     atoms = [atom for stretch in find_stretches(sentence) for atom in stretch if _is_days(sentence, atom)]

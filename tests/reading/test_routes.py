@@ -184,3 +184,22 @@ def test_a_form_is_closed_where_the_sentence_has_no_cue_for_it():
     model = ScriptedModel("now: P, Q are on the table", "goal: from the table up: Q, P")
     assert len(plan("P and Q lie side by side. Pile them from the bottom: Q, then P.", model, "blocks").steps) == 2
     assert ["from the table up" in request.grammar for request in model.requests] == [False, True]
+
+
+def test_a_second_choice_of_domain_is_read_if_the_first_raises_questions():
+    model = ScriptedModel(
+        Reply(text="project", confidence=0.6),
+        "pegs take 5 min\npegs take 7 min",
+        Reply(text="pegs take 5 min\npegs take 7 min"),
+        Reply(text="jobshop", confidence=0.3),
+        "pegs go on saw for 5 min\npegs go on lathe for 7 min",
+    )
+    result = llmp.translate("pegs: saw 5 min, lathe 7 min.", model=model)
+    assert (result.status, result.domain) == ("valid", "jobshop")
+
+
+def test_a_domain_whose_cues_are_absent_gives_way_to_one_whose_are_present():
+    model = ScriptedModel("other")
+    llmp.translate("Have the lorry bring the crate over.", model=model)
+    assert '"logistics"' in model.requests[0].grammar
+    assert '"delivery"' not in model.requests[0].grammar
