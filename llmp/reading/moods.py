@@ -23,9 +23,13 @@ _TAKES_BACK = re.compile(
     re.IGNORECASE,
 )
 _CALLED_OFF = re.compile(
-    r"\b(?:cancell?ed|called off|scrapped|no longer (?:needed|happening|on))\b|取消", re.IGNORECASE
+    r"\b(?:is|are|was|were|been|got) (?:cancell?ed|called off|scrapped|no longer (?:needed|happening))\b|取消了",
+    re.IGNORECASE,
 )
-_GOES_ON = re.compile(r"\b(?:but|instead|and|now|if|unless|not)\b|n't\b|但|改", re.IGNORECASE)
+_GOES_ON = re.compile(
+    r"\b(?:but|instead|and|now|if|unless|because|since|which|that|so(?! forget| ignore| drop))\b|,(?! so )|[，但改]",
+    re.IGNORECASE,
+)
 
 
 def around_retraction(sentence: str) -> list[str]:

@@ -5,6 +5,7 @@ import pytest
 import llmp
 from llmp.domain.library import open_domain
 from llmp.llm.protocol import Reply
+from llmp.reading.moods import calls_off
 from llmp.reading.rolls import roll_call
 from llmp.reading.sentences import split_sentences
 from tests.scripted import ScriptedModel
@@ -155,6 +156,11 @@ def test_what_is_cancelled_gives_no_fact():
     assert (result.status, lines) == ("valid", ["sawing takes 5 min"])
     result, _ = statements("Sawing takes 5 min. Sawing is cancelled.", "project", "sawing takes 5 min")
     assert "may withdraw" in result.questions[0]
+
+
+@pytest.mark.parametrize("text", ["Take the cancelled order to the den.", "Lunch is cancelled, so tidy the den."])
+def test_a_sentence_that_does_more_than_cancel_is_read(text):
+    assert not calls_off(text)
 
 
 def test_a_goal_is_not_dropped_for_want_of_a_start():
