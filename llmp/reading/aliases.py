@@ -17,7 +17,7 @@ _DETERMINERS = frozenset({"a", "my", "our"})
 def unify_names(passages: Sequence[Passage], folder: DomainFolder) -> tuple[list[Passage], list[str]]:
     """The passages with each short name replaced by its one longer form, and an assumption for each guess."""
     names = dict.fromkeys(name for passage in passages for each in passage.statements for name in each.names())
-    passages = _renamed(passages, _without_nouns(list(names)))
+    passages = _renamed(passages, _without_nouns(list(names)) | _as_letters(list(names), folder))
     objects = Objects(folder, [statement for passage in passages for statement in passage.statements])
     types = {label: objects.types[name] for name, label in objects.labels.items()}
     words = {label: _distinctive_words(label) for label in types}
@@ -55,6 +55,13 @@ def _without_nouns(names: list[str]) -> dict[str, str]:
     for found in matches:
         nouns[name_key(found[2])].add(found[1].casefold().removesuffix("s"))
     return {found[0]: found[2] for found in matches if len(nouns[name_key(found[2])]) == 1}
+
+
+def _as_letters(names: list[str], folder: DomainFolder) -> dict[str, str]:
+    """Where all things are of one type, "block A" is just A."""
+    types = {kind for form in folder.forms for slot in form.slots if not slot.value_kind for kind in slot.types}
+    matches = [re.fullmatch(r"(\w+) ([A-Z])", name) for name in names]
+    return {found[0]: found[2] for found in matches if found and types == {found[1].casefold()}}
 
 
 def _distinctive_words(name: str) -> frozenset[str]:

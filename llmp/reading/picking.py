@@ -15,6 +15,7 @@ from llmp.reading.typed import as_typed
 _NONE = "other"
 # The probability that makes a second choice worth a reading.
 _RIVAL = 0.05
+_SURE = 0.5
 _HEAD, _TAIL = 320, 160
 _OFF_TOPIC = ("What is the tallest mountain in Chile?", "Draft a thank-you note to my neighbour for the plums.")
 
@@ -48,6 +49,9 @@ def pick_domains(text: str, folders: Sequence[DomainFolder], model: Model) -> It
     cued = [name for name, folder in by_name.items() if any(has_cue(text, cue) for cue in folder.cues)]
     options = [name for name, folder in by_name.items() if not folder.cues or not cued or name in cued]
     reply = model.complete(replace(request, grammar=choice_grammar([*options, _NONE])))
+    if cued and reply.text == _NONE and (reply.confidence or 1.0) < _SURE:
+        # The model's favourite was closed to it, which does not put the task out of scope.
+        reply = model.complete(replace(request, grammar=choice_grammar(cued)))
     answer = reply.text.casefold()
     named = [name for name in [*by_name, _NONE] if re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", answer)]
     if reply.cut_off or len(named) != 1:
@@ -56,7 +60,7 @@ def pick_domains(text: str, folders: Sequence[DomainFolder], model: Model) -> It
     if named[0] == _NONE:
         return
     yield by_name[named[0]]
-    if (others := [name for name in options if name != named[0]]) and (reply.confidence or 1.0) < 1 - _RIVAL:
+    if (others := [name for name in by_name if name != named[0]]) and (reply.confidence or 1.0) < 1 - _RIVAL:
         second = model.complete(replace(request, grammar=choice_grammar(others)))
         if second.text in others and (second.confidence or 0.0) >= _RIVAL:
             yield by_name[second.text]

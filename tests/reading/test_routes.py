@@ -203,3 +203,14 @@ def test_a_domain_whose_cues_are_absent_gives_way_to_one_whose_are_present():
     llmp.translate("Have the lorry bring the crate over.", model=model)
     assert '"logistics"' in model.requests[0].grammar
     assert '"delivery"' not in model.requests[0].grammar
+
+
+def test_a_lettered_thing_needs_no_noun_where_all_are_of_one_type():
+    model = ScriptedModel("now: block P, block Q are on the table", "goal: block P is on Q")
+    result = llmp.translate("Lying about are block P and block Q. Put block P on Q.", "blocks", model=model)
+    assert "(on p q)" in result.problem_pddl
+
+
+def test_an_unsure_refusal_gives_way_to_the_domain_whose_cues_are_present():
+    model = ScriptedModel(Reply(text="other", confidence=0.2), "visits", "nothing", "nothing", "nothing")
+    assert llmp.translate("Plan my sightseeing.", model=model).domain == "visits"
