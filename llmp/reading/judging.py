@@ -8,7 +8,7 @@ from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage
 from llmp.domain.words import mentioned, name_key, name_words
 from llmp.reading.evidence import Evidence
-from llmp.reading.guards import borrowed, points_elsewhere
+from llmp.reading.guards import borrowed, names_in, points_elsewhere
 
 # A line with a token less likely than this was bent by the grammar: the model wanted to write something else.
 BENT = 0.01
@@ -89,7 +89,7 @@ class Judge:
 
 def is_made_up(statement: Statement, so_far: Passage) -> bool:
     """For a line that the model was urged to write: it needs a new name, and one that stands in the sentence."""
-    names, used = statement.names(), {name_key(name) for each in so_far.statements for name in each.names()}
+    names, used = statement.names(), set(map(name_key, names_in([so_far])))
     if names and (not mentioned(so_far.sentence, names) or used.issuperset(map(name_key, names))):
         return True
     return any(borrowed(statement, so_far.sentence)) and not points_elsewhere(so_far.sentence, plainly=True)

@@ -103,9 +103,10 @@ class Mender:
     def _drop_hunches(self) -> None:
         """What the model added by itself gives way to the rules, which costs no call."""
         hunches = {index: self.route.hunches(index) for index in self.route.read_by_model}
-        singles = sorted((chance, i, n) for i, its in hunches.items() for n, chance in enumerate(its.values()))
-        candidates = [(index, [list(hunches[index])[number]]) for _, index, number in singles]
-        for index, dropped in [*candidates, *((i, list(its)) for i, its in hunches.items() if len(its) > 1)]:
+        singles = [(index, [each]) for index, its in hunches.items() for each in its]
+        singles.sort(key=lambda single: hunches[single[0]][single[1][0]])
+        together = [(index, list(its)) for index, its in hunches.items() if len(its) > 1]
+        for index, dropped in [*singles, *together]:
             before = self.route.passages
             if not (faults := self.faults(before)):
                 return

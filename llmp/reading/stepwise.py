@@ -209,7 +209,7 @@ class StepwiseReader:
         return [listing(form, its_names) for form, its_names in names.items()]
 
     def _is_other(self, name: str, form: Form) -> bool:
-        """In "the room R2 starts from", R2 stays the robot that it was."""
+        """In "the van p7 travels in", p7 stays the parcel that it was."""
         types = self._known.types_of(name)
         return bool(types) and not any(self._folder.are_related(each, form.slots[0].types[0]) for each in types)
 
