@@ -17,19 +17,9 @@ stated(W,B,S) :- downward(W,L), next(L,B,S).
 
 rests(W,B,S) :- stated(W,B,S).
 rests(start,B,table) :- start_rest, is(B,block), not stated(start,B,_).
-rests(goal,B,table) :- goal_rest, is(B,block), not stated(goal,B,_), not turned(B).
+rests(goal,B,table) :- goal_rest, is(B,block), not stated(goal,B,_).
 rests(goal,B,table) :- goal_all_but(L), is(B,block), not member(L,B), not stated(goal,B,_).
-rests(goal,B,S) :- goal_stay, rests(start,B,S), not stated(goal,B,_), not turned(B).
-
-% Of several piles, the one to turn over must have its goal spelled out.
-pile(B,B) :- at_start(B,table), at_start(_,B).
-pile(F,B) :- pile(F,S), at_start(B,S).
-turned(B) :- goal_turned, pile(F,B), #false : pile(G,G), G != F.
-rests(goal,S,B) :- turned(B), at_start(B,S), S != table.
-rests(goal,B,table) :- turned(B), not at_start(_,B).
-spelled_out(F) :- pile(F,F), stated(goal,B,_) : pile(F,B).
-question("Which pile is to be turned over, and in what order should it end?") :-
-    goal_turned, not turned(_), not spelled_out(_).
+rests(goal,B,S) :- goal_stay, rests(start,B,S), not stated(goal,B,_).
 
 % The foot of a pile stands on the table, since the task names nothing else under it.
 foot(S) :- stated(start,_,S), is(S,block), not stated(start,S,_), not start_rest.

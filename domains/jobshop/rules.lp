@@ -14,10 +14,10 @@ path(J,L) :- route(J,L).
 path(J,L) :- common_route(L), job(J), not route(J,_), not copied(J).
 routed(J) :- path(J,_).
 own(J,P,M,T) :- first_told(J,M,T,P), not routed(J), not copied(J).
-stop(J,N+1,M) :- path(J,L), nth(L,I,M), not skips(J,M), N = #count { H : nth(L,H,X), H < I, not skips(J,X) }.
+stop(J,I,M) :- path(J,L), nth(L,I,M).
 own(J,I,M,T) :- stop(J,I,M), times(J,K), nth(K,I,T).
 own(J,I,M,T) :- stop(J,I,M), told(J,M,T,_).
-own(J,I,M,T) :- same(J,K), own(K,I,M,T), not told(J,M,_,_), not skips(J,M).
+own(J,I,M,T) :- same(J,K), own(K,I,M,T), not told(J,M,_,_).
 own(J,I,M,T) :- same(J,K), own(K,I,M,_), told(J,M,T,_).
 route_of(J,M) :- own(J,_,M,_).
 
@@ -42,7 +42,6 @@ question("Which machines do the times of {all} belong to?", J) :- times(J,_), no
 question("Which machines do the times of {all} belong to?", J) :- times(J,K), routed(J), nth(K,I,_), not stop(J,I,_).
 question("Which machines do the times of {all} belong to?", J) :- times(J,K), stop(J,I,_), not nth(K,I,_).
 question("How long does {all} take on {}?", J, M) :- stop(J,I,M), not own(J,I,_,_).
-question("Does {} go on {} or skip it?", J, M) :- skips(J,M), told(J,M,_,_).
 question("How long does {} take on {}: {} or {}?", J, M, seconds(S), seconds(T)) :- told(J,M,S,_), told(J,M,T,_), S < T.
 question("How long does {} take on {}: {} or {}?", J, M, seconds(S), seconds(T)) :- own(J,I,M,S), own(J,I,M,T), S < T.
 question("Does {} go on {} once or twice?", J, M) :-
@@ -51,5 +50,5 @@ question("Where does {} come in the route of {}?", M, J) :- told(J,M,_,_), path(
 question("Where does {} come in the route of {}?", M, J) :- step_again(J,M,_), routed(J).
 question("Where does {} come in the route of {}?", M, J) :- told(J,M,_,_), same(J,K), not route_of(K,M).
 question("In which order does {all} visit the machines?", J) :- path(J,K), path(J,L), K < L.
-question("Which job uses {all}?", M) :- resource(M), not route_of(_,M), not member(_,M), not skips(_,M).
+question("Which job uses {all}?", M) :- resource(M), not route_of(_,M), not member(_,M).
 question("Are there really {} of {}? The limit is 1000.", N, J) :- job(J), number(N,J), N > 1000.

@@ -11,14 +11,8 @@ holds(V,I) :- plane_holds(V,I).
 called_airport(P) :- airports(P).
 called_airport(P) :- is(P,place), word(P,("airport";"airfield";"airstrip";"aeropuerto";"aéroport";"flughafen")).
 called_airport(P) :- is(P,place), word(P,"机"), word(P,"场").
-airport(P) :- named_airport(P).
-% Where ap1 is an airport, so is ap2, if that numbering gives no city two.
-named_airport(P) :- called_airport(P).
-named_airport(P) :- is(X,plane), said_start(X,P), is(P,place).
-airport_stem(S) :- named_airport(P), stem(P,S), #false : city_has(C,A), city_has(C,B), A < B, stem(A,S), stem(B,S).
-like_airport(P) :- airport_stem(S), stem(P,S), city_has(C,P), not named_airport(A) : city_has(C,A).
-airport(P) :- like_airport(P).
-assumption("Taken to be airports too, going by their names: {all}.", P) :- like_airport(P).
+airport(P) :- called_airport(P).
+airport(P) :- is(X,plane), said_start(X,P), is(P,place).
 init(airport(P)) :- airport(P).
 
 % A place's city is stated, or is part of its name, or is shared with the one airport whose name is like its own.

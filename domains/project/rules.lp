@@ -46,8 +46,6 @@ stated_order(A,B) :- after(B,A).
 stated_order(A,B) :- sequence(L), next(L,A,B).
 stated_order(A,B) :- opening(A), task(B), not opening(B).
 stated_order(A,B) :- closing(B), task(A), not closing(A), not wraps_up(A).
-stated_order(A,B) :- closing_but(B,L), task(A), A != B, not member(L,A), not closing(A), not wraps_up(A).
-wraps_up(B) :- closing_but(A,_), after(B,A).
 % Something may still follow what comes "after all the others".
 wraps_up(B) :- closing(A), after(B,A).
 wraps_up(B) :- wraps_up(A), after(B,A).

@@ -1,6 +1,5 @@
 """From statements to the facts that the rules start from."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -179,8 +178,6 @@ def _name_facts(objects: Objects) -> Iterator[RuleFact]:
     for position, (name, run) in enumerate(words.items(), 1):
         yield "position", (name, position)
         yield from (("word", (name, word)) for word in run)
-        if numbered := re.fullmatch(r"(\D+?)[ _-]?\d[\d-]*", " ".join(run)):
-            yield "stem", (name, numbered[1])
         for start in range(len(run)):
             for end in range(start + 1, len(run) + 1):
                 yield from (("mentions", (name, other)) for other in named.get(run[start:end], ()) if other != name)

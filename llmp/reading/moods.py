@@ -27,7 +27,7 @@ _CALLED_OFF = re.compile(
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(
-    r"\b(?:but|instead|and|now|if|unless|because|since|which|that|so(?! forget| ignore| drop))\b|,(?! so )|[，但改]",
+    r"\b(?:but|instead|and|now|if|unless|because|since|which|that|so)\b|[,，但改]",
     re.IGNORECASE,
 )
 

@@ -175,20 +175,6 @@ def test_a_heading_ends_with_its_bullets():
     assert [each.heading for each in sentences] == ["", "Wanted:", "Wanted:", ""]
 
 
-def test_a_pile_can_be_turned_over_if_it_is_the_only_one():
-    task = "now: from the table up: p, q, r\ngoal: the pile is turned over"
-    assert all(fact in llmp.translate(task, "blocks").problem_pddl for fact in ("(on p q)", "(on-table r)"))
-    assert "Which pile" in llmp.translate(f"{task}\nnow: s is on t", "blocks").questions[0]
-
-
-def test_a_job_may_skip_a_machine_of_the_common_route():
-    task = "every job visits saw, lathe, oven in order; peg skips lathe; peg takes 5, 7 in turn"
-    assert [step.text for step in llmp.plan(task, "jobshop").steps] == [
-        "0:00-0:05: peg on saw",
-        "0:05-0:12: peg on oven",
-    ]
-
-
 def test_a_sentence_read_for_its_goal_alone_is_asked_for_the_start_too():
     text = "The robot is in the hall. A mug in the shed belongs in the den."
     goal = "goal: mug is in den"
@@ -221,14 +207,6 @@ def test_both_is_spelled_out_where_just_two_names_fit():
     model = ScriptedModel("base coat takes 5 min\ntop coat takes 6 min", "nothing", "nothing", "nothing")
     llmp.translate("The base coat is 5 min, the top coat 6 min. Sign after both coats.", "project", model=model)
     assert "# Sign after base coat and top coat." in model.requests[1].messages[-1].text
-
-
-def test_places_numbered_like_an_airport_are_taken_for_airports():
-    task = "city c1 has y1, f1; city c2 has y2, f2; now: plane j is at f1; now: box is at f1; goal: box is at f2"
-    result = llmp.plan(task, "logistics")
-    assert len(result.steps) == 3
-    assert "going by their names: f2" in " ".join(result.assumptions)
-    assert llmp.plan(task.replace("y1", "f3"), "logistics").status == "unsolvable"
 
 
 def test_a_value_that_was_taken_back_may_not_stand_beside_the_new_one():

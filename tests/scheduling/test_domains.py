@@ -220,10 +220,6 @@ def test_a_temporal_engine_takes_the_same_problem():
     assert 40 < result.makespan < 41
 
 
-def test_a_task_may_wait_for_all_but_some():
-    assert plan("project", "a takes 5 min; b takes 30 min; c takes 1 min; c comes after all but b").steps[-1].start == 5
-
-
 def test_one_task_alone_cannot_be_kept_apart():
     two = "a takes 5 min; b takes 7 min; a cannot overlap"
     assert plan("project", two).questions == ["What must a not overlap with?"]
