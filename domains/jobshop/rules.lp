@@ -7,6 +7,8 @@ limit(M,N) :- number(N,M), resource(M).
 % A job's steps are ranked by the order in which they are told, or else by its route.
 told(J,M,T,P) :- said(P,step,(J,M,T)).
 told(J,M,T,P) :- said(P,common_step,(M,T)), job(J), not step(J,M,_), not copied(J).
+told(J,M,T,P) :- said(P,others_step,(L,M,T)), job(J), not member(L,J), not step(J,M,_), not copied(J).
+spared(J,M) :- others_step(L,M,_), member(L,J).
 first_told(J,M,T,P) :- told(J,M,T,P), P = #min { Q : told(J,M,_,Q) }.
 first_told(J,M,T,P) :- said(P,step_again,(J,M,T)).
 copied(J) :- same(J,_).
@@ -17,7 +19,7 @@ own(J,P,M,T) :- first_told(J,M,T,P), not routed(J), not copied(J).
 stop(J,I,M) :- path(J,L), nth(L,I,M).
 own(J,I,M,T) :- stop(J,I,M), times(J,K), nth(K,I,T).
 own(J,I,M,T) :- stop(J,I,M), told(J,M,T,_).
-own(J,I,M,T) :- same(J,K), own(K,I,M,T), not told(J,M,_,_).
+own(J,I,M,T) :- same(J,K), own(K,I,M,T), not told(J,M,_,_), not spared(J,M).
 own(J,I,M,T) :- same(J,K), own(K,I,M,_), told(J,M,T,_).
 route_of(J,M) :- own(J,_,M,_).
 

@@ -50,6 +50,17 @@ stated_order(A,B) :- closing(B), task(A), not closing(A), not wraps_up(A).
 wraps_up(B) :- closing(A), after(B,A).
 wraps_up(B) :- wraps_up(A), after(B,A).
 wraps_up(T) :- wraps_up(B), item(B,T).
+% "After all but" leaves out the exceptions and whatever is said to follow. Two such tasks do not wait for each other.
+spared(B,X) :- closing_but(B,L), member(L,X).
+leads(A,B) :- after(B,A).
+leads(A,B) :- sequence(L), next(L,A,B).
+leads(A,B) :- lag(B,_,A).
+trails(B,B) :- closing_but(B,_).
+trails(B,Y) :- trails(B,X), leads(X,Y).
+left_out(B,T) :- spared(B,X), part(X,T).
+left_out(B,T) :- trails(B,X), part(X,T).
+left_out(B,T) :- closing_but(B,_), closing_but(X,_), not spared(X,B), part(X,T).
+stated_order(A,B) :- closing_but(B,_), task(A), not left_out(B,A), not closing(A), not wraps_up(A).
 comes(A,B) :- stated_order(X,Y), part(X,A), part(Y,B).
 activity(wait(A,B)) :- lag(B,_,A).
 label(wait(A,B),"wait between {} and {}",A,B) :- lag(B,_,A).
