@@ -16,6 +16,7 @@ from llmp.batch.scoring import Verdict, works_on
 from llmp.folders import cache_folder
 from llmp.pipeline import prose
 from llmp.pipeline.pddl_files import open_problem
+from llmp.pipeline.solution import SolveOptions
 from llmp.solving.protocol import Quality
 
 LLM_P = ("barman", "blocksworld", "floortile", "grippers", "storage", "termes", "tyreworld")
@@ -71,6 +72,13 @@ def everyday(data: Path, as_statements: bool = False) -> Iterator[Task]:
             yield Task(task["id"], text, task["world"], partial(_judge_everyday, task))
 
 
+def wordings(_: Path) -> Iterator[Task]:
+    """Our own short tasks, each of which turns on Chinese, an exception, a pronoun or a correction."""
+    for text in sorted(Path(__file__).with_name("wordings").glob("*/*.txt"), key=lambda path: path.stem):
+        judge = partial(_judge_solvable, partial(_is_as_good, text.with_suffix(".statements")))
+        yield Task(text.stem, text.read_text(encoding="utf-8"), text.parent.name, judge)
+
+
 def natural_plan_tasks(kind: Literal["calendar", "visits"], data: Path, as_statements: bool = False) -> Iterator[Task]:
     domain, statements, is_right = {
         "calendar": ("meeting", natural_plan.calendar_statements, natural_plan.calendar_is_right),
@@ -86,6 +94,7 @@ SETS: dict[str, Callable[[Path], Iterator[Task]]] = {
     "llm-p/sample": partial(llm_p, of_each=4),
     **{f"llm-p/{name}": partial(llm_p, names=(name,)) for name in LLM_P},
     "long-piles": long_piles,
+    "wordings": wordings,
     "natural/blocks": partial(with_reference_problems, "natural/blocks", "blocks"),
     "natural/logistics": partial(with_reference_problems, "natural/logistics", "logistics"),
     "everyday": everyday,
@@ -111,6 +120,17 @@ def _judge_by_reference(problem: Path, result: llmp.Result) -> Verdict:
     reference = open_problem(problem.with_name("domain.pddl"), problem).scene
     assert reference
     return _judge_solvable(partial(works_on, reference), result)
+
+
+def _is_as_good(statements: Path, result: llmp.Result) -> bool:
+    domain = statements.parent.name
+    best = prose.plan(statements.read_text(encoding="utf-8"), prose.ReadOptions(domain=domain), SolveOptions(), False)
+    assert best.scene
+    if domain == "meeting":
+        return [(step.start, step.end) for step in result.steps] == [(step.start, step.end) for step in best.steps]
+    if domain in SCHEDULING_WORLDS:
+        return result.makespan == best.makespan
+    return len(result.steps) == len(best.steps) and works_on(best.scene, result, loose_names=True)
 
 
 def _beside_its_pddl(name: str, data: Path) -> str:

@@ -72,6 +72,14 @@ def mentioned(text: str, names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(mentions(text, names)))
 
 
+def name_runs(text: str, names: Iterable[str]) -> list[tuple[str, ...]]:
+    """Each list of names in the text. A name that stands alone is a list of one."""
+    longest_first = sorted(names, key=len, reverse=True)
+    name = rf"(?<![a-z\d])(?:{'|'.join(map(re.escape, longest_first))})(?![a-z\d])"
+    found = re.findall(rf"{name}(?:(?:,? (?:and|or) |, |[、和])(?:the )?{name})*", text, re.IGNORECASE)
+    return [run for each in found if (run := tuple(mentions(each, longest_first)))]
+
+
 def mentions(text: str, names: Iterable[str]) -> list[str]:
     """Each mention of a name, in the text's order. The longer of two names wins, so "Leeds depot" is not "Leeds".
 

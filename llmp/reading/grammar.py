@@ -89,6 +89,12 @@ def name_vocabulary(text: str) -> set[str]:
     # "Blocks 2 and 3" names Block 2.
     for label in re.findall(r"(\w{3,})s (?:[A-Za-z]{0,3}-?\d|[A-Z]\b)", text):
         vocabulary |= {label, label.removesuffix("e")}
+    # A model that begins "Cart" would have to go on to "Cartwright", if the text has that and only "cart".
+    capitalised = {word.title() for word in vocabulary if word.islower() and word.isalpha() and len(word) > 2}
+    proper = [word for word in vocabulary if word.istitle()]
+    vocabulary |= {
+        word for word in capitalised if any(each.startswith(word) and len(each) > len(word) + 2 for each in proper)
+    }
     return {word for word in vocabulary if word and not is_function_word(word)}
 
 

@@ -33,6 +33,12 @@ def names_in(passages: Iterable[Passage]) -> list[str]:
     return list(dict.fromkeys(name for passage in passages for each in passage.statements for name in each.names()))
 
 
+def claims_of(statements: Iterable[Statement]) -> frozenset[tuple[str, ...]]:
+    """What the statements say, however it is worded and grouped: for each claim, its form and what fills it."""
+    claims = (claim for statement in statements for claim in statement.split())
+    return frozenset((claim.form.name, *(name_key(words) for _, words in claim.filled())) for claim in claims)
+
+
 def points_elsewhere(sentence: str, plainly: bool = False) -> bool:
     words = {word.partition("'")[0] for word in name_words(sentence)}
     return bool(words & _POINTING_WORDS or (not plainly and words & _HINTING_WORDS) or re.search(f"[{HAN}]", sentence))

@@ -5,6 +5,7 @@ dozen tokens of a chat turn.
 """
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import partial
 
 from llmp.domain.folder import DomainFolder
@@ -45,7 +46,8 @@ class LineWriter:
         """None if a line ran past its limit, since a cut reply is never a whole reading."""
         forms = cued(fitting(self._folder.forms, sentence, heading, before), f"{heading} {sentence}")
         forms = [form for form in forms if form not in manner.without]
-        steering = Steering(sentence, forms, self._wording(sentence, before, known), before, known)
+        wording = replace(self._wording(sentence, before, known), has_lists=not manner.one_by_one)
+        steering = Steering(sentence, forms, wording, before, known)
         opening = f"{write_readback(before)}\n# {sentence} {manner.note}".strip() + "\n"
         if manner.thinks:
             opening += "In plain words, this means:"

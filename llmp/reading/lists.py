@@ -12,6 +12,10 @@ _RANGE = re.compile(
     r"(?P<link> (?:through|thru|to) |\s?(?:–|\.\.\.?|…)\s?|-)"
     r"(?:(?P<again>[^\W\d]{3,}) )?(?P=stem)(?P<last>\d{1,4})(?![\w:-]|\.\d)"
 )
+_LETTER_RANGE = re.compile(
+    r"\b(?P<label>[^\W\d]{3,} )?(?P<first>[A-Z])(?P<link> (?:through|thru|to) |\s?(?:–|\.\.\.?|…)\s?|-)"
+    r"(?:(?P<again>[^\W\d]{3,}) )?(?P<last>[A-Z])(?![\w'’-])"
+)
 # "Gate 4 (G4)" names one thing twice.
 _TWO_NAMES = re.compile(r"\b[^\W\d]{3,} (\d+) \(([^\W\d]+-?\1)\)")
 _NUMBERING = re.compile(r"numbered|label+ed|named|marked|called", re.IGNORECASE)
@@ -36,17 +40,25 @@ def spell_out(sentence: str, has_times: bool) -> str:
     sentence = _TWO_NAMES.sub(r"\2", sentence)
     excepted = {word for found in _EXCEPT.finditer(sentence) for word in _opening_list(found[1])}
 
-    def members(found: re.Match[str]) -> str:
-        first, last, label = int(found["first"]), int(found["last"]), found["label"] or ""
+    def numbers(found: re.Match[str]) -> str:
+        first, last = int(found["first"]), int(found["last"])
         if not 1 < last - first < _MAX_RANGE or (has_times and not found["stem"]) or not _is_range(found):
             return found[0]
         width = len(found["first"]) if found["first"].startswith("0") else 0
         names = (f"{found['stem']}{number:0{width}}" for number in range(first, last + 1))
+        return written(found, names)
+
+    def letters(found: re.Match[str]) -> str:
+        first, last = ord(found["first"]), ord(found["last"])
+        return written(found, map(chr, range(first, last + 1))) if last - first > 1 and _is_range(found) else found[0]
+
+    def written(found: re.Match[str], names: Iterable[str]) -> str:
         *others, final = [name for name in names if name not in excepted] or [""]
+        label = found["label"] or ""
         each = label if found["again"] else ""
         return f"{label}{f', {each}'.join(others)} and {each}{final}" if others else found[0]
 
-    return _with_commas(_RANGE.sub(members, sentence))
+    return _with_commas(_LETTER_RANGE.sub(letters, _RANGE.sub(numbers, sentence)))
 
 
 def with_spaces(sentence: str, names: Iterable[str]) -> str:
@@ -78,7 +90,7 @@ def _is_range(found: re.Match[str]) -> bool:
 
 
 def _opening_list(text: str) -> list[str]:
-    listed = re.match(r"(?:[\s,]|and\b|(?:[^\W\d]+ )?[\w-]*\d[\w-]*)*", text)
+    listed = re.match(r"(?:[\s,]|and\b|(?:[^\W\d]+ )?(?:[\w-]*\d[\w-]*|[A-Z]\b))*", text)
     return words_of(listed[0]) if listed else []
 
 

@@ -7,7 +7,7 @@ from llmp.domain.building import Question
 from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage
 from llmp.domain.words import mentioned
-from llmp.reading.guards import is_faithful, left_out, names_in
+from llmp.reading.guards import claims_of, is_faithful, left_out, names_in
 from llmp.reading.route import Manner, Route
 
 _ROUNDS = 4
@@ -40,7 +40,8 @@ class Mender:
                 if (index, note) in tried or not self.may_spend():
                     continue
                 tried.add((index, note))
-                trial = self.trial(before, index, self.route.again(index, Manner(note=note)))
+                manner = Manner(note=note, one_by_one=_has_overgrown_list(before[index], questions))
+                trial = self.trial(before, index, self.route.again(index, manner))
                 if trial and self.faults(trial) < self.faults(before):
                     self.route.passages = self._without_extras(before, index, trial[index].statements)
                     break
@@ -117,13 +118,29 @@ class Mender:
                 self.route.passages = trial
 
     def _without_extras(self, before: list[Passage], index: int, statements: list[Statement]) -> list[Passage]:
-        """A question invites invention, so a new statement stays only if it answers one."""
+        """A question invites invention, so a new claim stays only if it answers one, or takes another's place."""
         best = self.route.with_reading(before, index, statements)
-        for added in [each for each in statements if each not in before[index].statements]:
+        first = claims_of([*before[index].statements, *self.route.hunches(index)])
+        replaced = {claim[1:2] for claim in claims_of(before[index].statements) - claims_of(statements)}
+        for added in statements:
+            if all(claim in first or claim[1:2] in replaced for claim in claims_of([added])):
+                continue
             trial = self.trial(before, index, [each for each in best[index].statements if each != added])
             if trial and self.faults(trial) <= self.faults(best):
                 best = trial
         return best
+
+
+def _has_overgrown_list(passage: Passage, questions: Sequence[Question]) -> bool:
+    """Once a model has opened a list, it tends to sweep in names of which the sentence says something else."""
+    disputed = {name for question in questions for name in question.names}
+    lists = [each for each in passage.statements if len(list(each.split())) > 1]
+    return any(
+        disputed & set(listed.names()) & set(other.names())
+        for listed in lists
+        for other in passage.statements
+        if other is not listed
+    )
 
 
 def note_for(passage: Passage, questions: Sequence[Question]) -> str:

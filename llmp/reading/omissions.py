@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from llmp.domain.folder import DomainFolder
 from llmp.domain.objects import Objects
 from llmp.domain.statements import Passage
-from llmp.domain.words import mentioned, name_key, name_words
+from llmp.domain.words import mentioned, name_key, name_runs, name_words
 from llmp.errors import Issue
 from llmp.reading.demands import sounds_like_a_rule, unmet, unread_rest
 from llmp.reading.evidence import signed
@@ -71,8 +71,7 @@ def _says_something(passage: Passage, earlier: Sequence[str], known: Sequence[st
     if mentioned(passage.sentence, known) and signed(folder.forms, passage):
         return True
     names = mentioned(passage.sentence, [name for name in earlier if name != "I"])
-    name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    runs = re.findall(rf"(?:{name})(?:(?:,? (?:and|or) |, |[、和])(?:the )?(?:{name}))*", passage.sentence, re.I)
+    runs = name_runs(passage.sentence, names)
     return len(names) > 1 and len(set(runs)) > 1 and not passage.sentence.endswith(("?", "？", ":", "："))
 
 

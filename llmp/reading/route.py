@@ -11,11 +11,15 @@ from llmp.reading.sentences import Sentence
 
 @dataclass(frozen=True, kw_only=True)
 class Manner:
-    """How to read a sentence another time: with a remark, by sampling, after reasoning, or without some forms."""
+    """How to read a sentence another time: with a remark, by sampling, after reasoning, or without some forms.
+
+    `one_by_one` gives each name a statement of its own.
+    """
 
     note: str = ""
     seed: int | None = None
     thinks: bool = False
+    one_by_one: bool = False
     without: tuple[Form, ...] = ()
 
 

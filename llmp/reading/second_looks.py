@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage
-from llmp.domain.words import name_key
 from llmp.llm.protocol import Message, Model, Request
 from llmp.prompts import prompt
 from llmp.reading.grammar import choice_grammar
+from llmp.reading.guards import claims_of
 from llmp.reading.mending import Mender
 from llmp.reading.route import Manner
 
@@ -42,9 +42,9 @@ def vote(mender: Mender) -> None:
         for seed in range(1, _SAMPLES + 1):
             if (reading := route.again(index, Manner(seed=seed))) is not None:
                 readings.append(reading)
-            winner, votes = Counter(map(_claims, readings)).most_common(1)[0]
+            winner, votes = Counter(map(claims_of, readings)).most_common(1)[0]
             if votes > 1:
-                _adopt_unless_worse(mender, index, next(each for each in readings if _claims(each) == winner))
+                _adopt_unless_worse(mender, index, next(each for each in readings if claims_of(each) == winner))
                 break
         else:
             options = " or ".join(f'"{"; ".join(map(str, each)) or "nothing"}"' for each in readings[:2])
@@ -95,8 +95,3 @@ def _adopt_unless_worse(mender: Mender, index: int, statements: list[Statement] 
     trial = mender.trial(before, index, statements)
     if trial and mender.faults(trial) <= mender.faults(before):
         mender.route.passages = trial
-
-
-def _claims(statements: Sequence[Statement]) -> frozenset[tuple[str, ...]]:
-    claims = (claim for statement in statements for claim in statement.split())
-    return frozenset((claim.form.name, *(name_key(words) for _, words in claim.filled())) for claim in claims)

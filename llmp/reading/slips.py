@@ -7,7 +7,7 @@ from dataclasses import replace
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Slot, Statement
 from llmp.domain.statements import Passage
-from llmp.domain.words import mentioned, mentions
+from llmp.domain.words import mentioned, mentions, name_runs
 from llmp.reading.shapes import KnownNames
 
 
@@ -27,9 +27,7 @@ def _regrouped(statement: Statement, sentence: str) -> Statement:
     slots, names = statement.template.slots, statement.names()
     if [(slot.shape, slot.value_kind) for slot in slots] != [("each", None)] * 2 or len(mentions(sentence, names)) < 4:
         return statement
-    name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    found = re.findall(rf"\b(?:{name})(?:(?:,? and |, )(?:the )?(?:{name}))*\b", sentence, re.IGNORECASE)
-    runs = [tuple(mentions(run, names)) for run in found]
+    runs = name_runs(sentence, names)
     if len(runs) != 2 or len(runs[0]) < 3 or sorted(runs[0] + runs[1]) != sorted(names):
         return statement
     is_split = statement.fillers[slots[0].name] == runs[0][:1]

@@ -97,7 +97,7 @@ def test_a_place_that_is_called_an_airport_is_one():
 
 
 def test_a_sign_calls_for_its_form():
-    text = "The robot is in the hall, holding a mug. Take the mug to the den."
+    text = "The robot is in the hall, already holding a mug. Take the mug to the den."
     first = "now: robot is in hall\nnothing\nnow: robot holds mug"
     result, lines = statements(text, "delivery", first, "goal: mug is in den")
     assert "now: robot holds mug" in lines
@@ -106,7 +106,7 @@ def test_a_sign_calls_for_its_form():
 
 def test_a_sign_that_is_denied_calls_for_nothing():
     first = "now: robot is in hall\nnothing\nnow: robot holds hall"
-    _, lines = statements("The robot is in the hall, not holding anything.", "delivery", first, first)
+    _, lines = statements("The robot is in the hall, not already holding anything.", "delivery", first, first)
     assert lines == ["now: robot is in hall"]
 
 
@@ -236,11 +236,11 @@ def test_code_reads_a_places_city_where_it_is_told_in_passing(link, is_read):
 def test_a_sign_is_answered_by_another_relation_of_the_same_things():
     said = "doors: the way between hall and den is blocked"
     lines = f"{said}\nnothing\ndoors: hall connects to den"
-    assert statements("In the hall, the door to the den is locked.", "delivery", lines, "nothing")[1] == [said]
+    assert statements("The door that leads to the den from the hall is locked.", "delivery", lines, "nothing")[1] == [said]
 
 
 def test_a_sign_that_got_no_statement_ends_in_a_question():
-    text = "The robot and a mug are in the hall. Take the mug to the den, and then go to where the cat sleeps."
+    text = "The robot and a mug are in the hall. Take the mug to the den, which adjoins the study."
     result, _ = statements(text, "delivery", START, "goal: mug is in den")
     assert "gave no statement" in result.questions[0]
 

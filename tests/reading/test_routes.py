@@ -200,7 +200,7 @@ def test_a_second_choice_of_domain_is_read_if_the_first_raises_questions():
 
 def test_a_domain_whose_cues_are_absent_gives_way_to_one_whose_are_present():
     model = ScriptedModel("other")
-    llmp.translate("Have the lorry bring the crate over.", model=model)
+    llmp.translate("Have the lorry take the crate to Leeds.", model=model)
     assert '"logistics"' in model.requests[0].grammar
     assert '"delivery"' not in model.requests[0].grammar
 

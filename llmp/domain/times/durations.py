@@ -8,6 +8,7 @@ from llmp.domain.numbers import NUMBER, whole_number
 from llmp.domain.times.clocks import CLOCK
 from llmp.domain.times.days import ONE_DAY
 from llmp.domain.times.units import CLOSES, DAY, HOUR, LONGEST, MINUTE, OPENS, WEEK, Span
+from llmp.domain.words import FUNCTION_WORDS
 
 _UNIT_WORDS = {
     1: "seconds second secs sec s 秒钟 秒",
@@ -35,7 +36,8 @@ _PART = (
 _ONE_PART = re.compile(_PART, re.IGNORECASE)
 _JOIN = re.compile(r" and | ?|零|又", re.IGNORECASE)
 _HOURS_MINUTES = r"(\d{1,2})(?: ?h(?:rs?|ours?)? ?([0-5]\d)|:([0-5]\d) ?h(?:rs?|ours?)?)"
-_HOURS_AND = rf"(an|{NUMBER}) hours? and ({NUMBER})(?=[.,;)]|$| (?:in|on|at|to|for|each)\b)"
+# The number is minutes only if it counts nothing else, as it does in "an hour and twenty chairs".
+_HOURS_AND = rf"(an|{NUMBER}) hours? and ({NUMBER})(?=[^\w -]|$| (?:{'|'.join(sorted(FUNCTION_WORDS))})\b)"
 _HEADED = rf"(?:\(({_ANY_UNIT})\)|({_UNIT})\)?) ?[:：] ?({_AMOUNT})"
 _ESTIMATE = rf"({_AMOUNT})(?: ?[-–~到至] ?| to | or )({_PART})"
 _ENDS = rf"(?![a-z0-9]|[.:]\d| ?{_UNIT})"
