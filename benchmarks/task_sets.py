@@ -74,7 +74,8 @@ def everyday(data: Path, as_statements: bool = False) -> Iterator[Task]:
 
 def wordings(_: Path) -> Iterator[Task]:
     """Our own short tasks, each of which turns on Chinese, an exception, a pronoun or a correction."""
-    for text in sorted(Path(__file__).with_name("wordings").glob("*/*.txt"), key=lambda path: path.stem):
+    texts = Path(__file__).with_name("wordings").glob("*/*.txt")
+    for text in sorted(texts, key=lambda path: path.stem.split("-")[::-1]):
         judge = partial(_judge_solvable, partial(_is_as_good, text.with_suffix(".statements")))
         yield Task(text.stem, text.read_text(encoding="utf-8"), text.parent.name, judge)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage
 from llmp.domain.times.units import Span
-from llmp.domain.words import is_function_word, name_words
+from llmp.domain.words import HAN, is_function_word, mentioned, name_words
 from llmp.reading.spans import value_spans
 
 _CLAUSE_BREAK = re.compile(r"[,;，；]|\b(?:but|except|apart|other than|while|whereas|and|otherwise)\b", re.IGNORECASE)
@@ -64,12 +64,13 @@ class Evidence:
             (start, end)
             for start, end in value_spans(self._sentence, kind)
             if not any(start < taken_end and taken_start < end for taken_start, taken_end in others)
-            and not _is_barred(form, self._clause_before(start))
+            and not _is_barred(form, self._clause_of(start, end))
         ]
 
-    def _clause_before(self, position: int) -> str:
-        """The words that lead up to a value, back to the start of their clause."""
-        return _CLAUSE_BREAK.split(self._sentence[:position].rstrip(", "))[-1]
+    def _clause_of(self, start: int, end: int) -> str:
+        """The words of its clause that lead up to a value. Chinese says after a time what holds then."""
+        following = _CLAUSE_BREAK.split(self._sentence[end:])[0] if re.search(f"[{HAN}]", self._sentence) else ""
+        return f"{_CLAUSE_BREAK.split(self._sentence[:start].rstrip(', '))[-1]} {following}"
 
 
 def cued(forms: Sequence[Form], text: str) -> list[Form]:
@@ -96,6 +97,27 @@ def signed(forms: Sequence[Form], passage: Passage) -> list[Form]:
     ]
 
 
+def signed_statement(forms: Sequence[Form], passage: Passage) -> Statement | None:
+    """What a sign says of one thing, where its clause names just one of those that the statements speak of."""
+    names = [name for each in passage.statements for name in each.names()]
+    for form in signed(forms, passage):
+        clauses = [c for c in _CLAUSE_BREAK.split(passage.sentence) if any(has_cue(c, sign) for sign in form.signs)]
+        named = mentioned(" ".join(clauses), names)
+        is_of_one = [(slot.shape != "ordered", slot.value_kind) for slot in form.slots] == [(True, None)]
+        if is_of_one and len(named) == 1 and form.is_goal == passage.statements[-1].form.is_goal:
+            return Statement.plain(form, {form.slots[0].name: (named[0],)})
+    return None
+
+
+def better_cued(statement: Statement, forms: Sequence[Form], sentence: str) -> list[Form]:
+    """Where the statement's form owes its turn to a cue far from its value, the forms that have one beside it."""
+    values = [words for slot, words in statement.filled() if slot.value_kind]
+    near = " ".join(clause for clause in _CLAUSE_BREAK.split(sentence) if any(each in clause for each in values))
+    if not near or cued([statement.form], near):
+        return []
+    return [form for form in cued(forms, near) if not cued([form], "")]
+
+
 def _relation(form: Form) -> tuple[object, ...] | None:
     is_of_objects = len(form.slots) > 1 and not any(slot.value_kind for slot in form.slots)
     return (form.is_goal, *(slot.types for slot in form.slots)) if is_of_objects else None
@@ -105,7 +127,8 @@ def _is_barred(form: Form, text: str) -> bool:
     """ "Not free" does not bar what "free" bars."""
     barring = [cue[1:] for cue in form.cues if cue.startswith("!")]
     return any(
-        has_cue(text, cue) and not has_cue(text, f"not {cue}") and not has_cue(text, f"not be {cue}") for cue in barring
+        has_cue(text, cue) and not any(has_cue(text, f"{denial} {cue}") for denial in ("not", "not be", "没", "不"))
+        for cue in barring
     )
 
 

@@ -8,6 +8,7 @@ from llmp.domain.numbers import NUMBER, whole_number
 from llmp.domain.statements import Passage
 from llmp.domain.words import HAN, fold, is_function_word, mentioned, name_key, name_words, words_of
 from llmp.reading.evidence import signed
+from llmp.reading.exceptions import left_alone
 from llmp.reading.grammar import name_vocabulary
 from llmp.reading.lists import is_code
 from llmp.reading.spans import named_days, stated_times
@@ -48,8 +49,9 @@ def left_out(passage: Passage, known: Collection[str]) -> list[str]:
     """Times, known names, numbers and codes that the sentence has and its statements lack."""
     used = _words_used(passage.statements)
     missing = unused_values(passage, known)
-    missing += [name for name in mentioned(passage.sentence, known) if not _is_used(name, used)]
-    covered = used | {word for name in missing for word in name_words(name)}
+    spared = left_alone(passage, known)
+    missing += [name for name in mentioned(passage.sentence, known) if not _is_used(name, used) and name not in spared]
+    covered = used | {word for name in (*missing, *spared) for word in name_words(name)}
     # "Gate 4 (G4)" names one thing twice.
     covered |= {n for n, code in re.findall(r"(\d+) \((\w+)\)", passage.sentence) if fold(code) in used}
     has_proper_names = any(name.istitle() and not re.search(r"\d", name) for name in known)
@@ -85,6 +87,14 @@ def unused_days(passage: Passage, known: Collection[str], forms: Sequence[Form])
         return []
     stated = " ".join(map(str, passage.statements))
     return [day for day in named_days(passage.sentence) if not mentioned(stated, [day])]
+
+
+def unused_lengths(passage: Passage, known: Collection[str], forms: Sequence[Form]) -> list[str]:
+    """Numbers that count and label nothing, as in "and gluing takes 4", where some form could hold a duration."""
+    if not any(slot.value_kind == "duration" for form in forms for slot in form.slots):
+        return []
+    alone = re.findall(r"\b[a-z]+ (\d+)(?=[.,;]?$|[.,;] | (?:and|then|on|in|at|for)\b)", passage.sentence)
+    return [number for number in left_out(passage, known) if number in alone] if passage.statements else []
 
 
 def counts_in(sentence: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Decide whether a line that a small model wrote belongs to its sentence."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from llmp.domain.forms import Statement
@@ -33,6 +33,13 @@ class Attempt:
         if is_hunch:
             self.hunches[statement] = chance
 
+    def revise(self, change: Callable[[Statement], Statement | None]) -> None:
+        """In place, as others hold these lists."""
+        kept = [
+            (new, chance) for old, chance in zip(self.statements, self.chances, strict=True) if (new := change(old))
+        ]
+        self.statements[:], self.chances[:] = [each for each, _ in kept], [chance for _, chance in kept]
+
     def without_echoes(self, sentence: str) -> "Attempt":
         """A sentence rarely says that a thing is where it is wanted. The model has then read its goal twice."""
         goals = {_claim(each)[1:] for each in self.statements if each.form.is_goal and len(each.names()) > 1}
@@ -57,7 +64,9 @@ class Judge:
     ) -> bool:
         """`is_owed` says that words of the sentence called for a line in this form."""
         is_fresh = self._evidence.is_fresh(statement)
-        if _claim(statement) in {*map(_claim, kept), *(() if is_fresh else self._earlier)} or _is_circular(statement):
+        # A fact in other words does no harm, and refusing it would cut off what the model has yet to write.
+        said = [each for each in kept if each.template == statement.template or not missing]
+        if _claim(statement) in {*map(_claim, said), *(() if is_fresh else self._earlier)} or _is_circular(statement):
             return False
         is_called_for = _is_called_for(statement, missing, f"{self._context} {self._sentence}")
         is_in_sentence = all(mentioned(self._sentence, [name]) for name in statement.names())

@@ -4,6 +4,7 @@ The model goes on with a read-back: `# sentence`, its statements, the next `# se
 dozen tokens of a chat turn.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,7 +17,7 @@ from llmp.domain.words import name_words
 from llmp.llm.protocol import Message, Model, Reply, Request
 from llmp.prompts import prompt
 from llmp.reading.evidence import cued
-from llmp.reading.grammar import NEXT_SENTENCE, Wording, without_stop
+from llmp.reading.grammar import NEXT_SENTENCE, Wording, choice_grammar, without_stop
 from llmp.reading.guards import points_elsewhere
 from llmp.reading.judging import BENT, PLAUSIBLE, Attempt
 from llmp.reading.moods import around_retraction, fitting
@@ -28,6 +29,9 @@ from llmp.reading.steering import Steering
 _NEXT_TASK = Message("user", "Next task.")
 _MAX_LINES = 80
 _THOUGHT_TOKENS = 60
+_REFERENTS, _LIKELY = 20, 0.2
+# In "one thing at a time", no thing is named.
+_ANY_ONE = re.compile(r"\b(?:thing|item|piece|object|job|task)s?(?= (?:at a time|at once|per trip)\b)")
 
 
 class LineWriter:
@@ -74,6 +78,14 @@ class LineWriter:
             return None
         return steering.attempt.without_echoes(sentence)
 
+    def referent(self, sentence: str, before: Sequence[Passage], pronoun: str, names: Sequence[str]) -> str | None:
+        """The name that a pronoun stands for, if the model is fairly sure."""
+        opening = f'{write_readback(before)}\n# {sentence}\nIn this sentence, "{pronoun}" stands for "'.strip()
+        wordings = {f"{article}{name}": name for name in names[-_REFERENTS:] for article in ("", "the ")}
+        reply = self._complete(opening, 20, choice_grammar(wordings), Manner())
+        is_sure = reply.confidence is None or reply.confidence >= _LIKELY
+        return wordings.get(reply.text.strip()) if is_sure else None
+
     def _would_write(self, text: str, grammar: str, manner: Manner) -> bool:
         """Stopping is one token, while the chance of a fact is split among its openings. So a stop can win unfairly."""
         chance = self._complete(text, 1, without_stop(grammar), manner).confidence
@@ -90,17 +102,18 @@ class LineWriter:
         )
 
     def _wording(self, sentence: str, before: Sequence[Passage], known: Collection[str]) -> Wording:
-        own = self._without_times(sentence)
+        own = self._nameable(sentence)
         recent = list(known)[-200:]
         # "I'm busy" and "my diary" speak of the user, with no bare "I" to copy.
         speaker = ["I"] if self._folder.speaker else []
-        shared = " ".join([own, *speaker, *recent, *(self._without_times(each.sentence) for each in before[-3:])])
+        shared = " ".join([own, *speaker, *recent, *(self._nameable(each.sentence) for each in before[-3:])])
         words = set(name_words(own))
         longer = [name for name in recent if words & set(name_words(name))]
         own = shared if points_elsewhere(sentence) else " ".join([own, *longer])
         return Wording(own, shared, may_correct=len(around_retraction(sentence)) > 1)
 
-    def _without_times(self, sentence: str) -> str:
+    def _nameable(self, sentence: str) -> str:
+        sentence = _ANY_ONE.sub(",", sentence)
         for start, end in stated_times(sentence) if self.has_times else ():
             sentence = sentence[:start] + "," * (end - start) + sentence[end:]
         return sentence

@@ -1,13 +1,14 @@
 """Read again the sentences that the rules object to. A new reading stays if it is faithful and has fewer faults."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from llmp.domain.building import Question
 from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage
 from llmp.domain.words import mentioned
 from llmp.reading.guards import claims_of, is_faithful, left_out, names_in
+from llmp.reading.moods import around_retraction, is_retraction
 from llmp.reading.route import Manner, Route
 
 _ROUNDS = 4
@@ -28,6 +29,7 @@ class Mender:
 
     def repair(self) -> None:
         """Shows the model the objection beside the sentence that it points to."""
+        self._take_corrections()
         self._drop_hunches()
         tried = set[tuple[int, str]]()
         for _ in range(_ROUNDS):
@@ -100,6 +102,21 @@ class Mender:
         doubtful = self.route.doubtful()
         ranked = sorted((index for index in scores if scores[index]), key=lambda i: (-scores[i], i not in doubtful))
         return ranked or doubtful or [index for index, each in passages.items() if not each.statements]
+
+    def _take_corrections(self) -> None:
+        """A small model reads the new value after "scratch that", but rarely marks it as replacing the old one."""
+        for index in self.route.read_by_model:
+            before = self.route.passages
+            if not is_retraction(sentence := before[index].sentence):
+                continue
+            newer = around_retraction(sentence)[-1]
+            marked = [
+                replace(each, is_correction=True) if mentioned(newer, [w for _, w in each.filled()][-1:]) else each
+                for each in before[index].statements
+            ]
+            trial = self.route.with_reading(before, index, marked)
+            if self.faults(trial) < self.faults(before):
+                self.route.passages = trial
 
     def _drop_hunches(self) -> None:
         """What the model added by itself gives way to the rules, which costs no call."""

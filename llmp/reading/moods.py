@@ -22,6 +22,7 @@ _TAKES_BACK = re.compile(
     r"|changed?|has since|on second thoughts?)\b|其实|不对|改成|改为|更正|说错",
     re.IGNORECASE,
 )
+_ADDS = re.compile(r"\b(?:also|too|as well|another|forgot)\b|[也还]", re.IGNORECASE)
 _CALLED_OFF = re.compile(
     r"\b(?:is|are|was|were|been|got) (?:cancell?ed|called off|scrapped|no longer (?:needed|happening))\b|取消了",
     re.IGNORECASE,
@@ -35,6 +36,11 @@ _GOES_ON = re.compile(
 def around_retraction(sentence: str) -> list[str]:
     """What stands before and after words such as "no wait". Without them, just the sentence."""
     return _TAKES_BACK.split(sentence, maxsplit=1)
+
+
+def is_retraction(sentence: str) -> bool:
+    """ "Actually, Ann is also out at two" takes nothing back."""
+    return bool(_TAKES_BACK.search(sentence)) and not _ADDS.search(sentence)
 
 
 def calls_off(sentence: str) -> bool:

@@ -10,9 +10,10 @@ from llmp.domain.words import mentioned, name_key, name_runs, name_words
 from llmp.errors import Issue
 from llmp.reading.demands import sounds_like_a_rule, unmet, unread_rest
 from llmp.reading.evidence import signed
-from llmp.reading.guards import left_out, names_in, unused_days, unused_values
+from llmp.reading.exceptions import excepted, overlooked
+from llmp.reading.guards import left_out, names_in, unused_days, unused_lengths, unused_values
 from llmp.reading.lists import is_code
-from llmp.reading.moods import around_retraction
+from llmp.reading.moods import around_retraction, is_retraction
 
 
 def omissions(
@@ -32,13 +33,15 @@ def omissions(
             *unused_values(passage, known),
             *(w for w in missing if is_code(w) and not mentioned(w, used_anywhere)),
         ]
-        grave += unused_days(passage, known, folder.forms)
+        grave += [*unused_days(passage, known, folder.forms), *unused_lengths(passage, known, folder.forms)]
+        if exceptions := excepted(sentence, known):
+            grave += overlooked(passage, known, _unsettled_peers(exceptions[0], passage, passages, folder))
         if has_goal or (goal_has_begun and not passage.statements):
             grave += [name for name in missing if name_key(name) in without_goal]
             grave += [rest] if (rest := unread_rest(passage)) and without_goal else []
         if rule := next((clause for clause, _ in unmet(passage, known)), None):
             questions.append(f'No statement was found for "{rule}". Can the task do without it?')
-        elif _keeps_what_it_takes_back(passage):
+        elif _keeps_what_it_takes_back(passage) or _only_adds(passage, passages[:index]):
             questions.append(f'"{sentence}" seems to take something back. Does all of it hold?')
         elif grave:
             questions.append(f'What does the plan have to do with {", ".join(dict.fromkeys(grave))}, in "{sentence}"?')
@@ -64,6 +67,32 @@ def _keeps_what_it_takes_back(passage: Passage) -> bool:
         for side, other in (sides, sides[::-1])
     )
     return any(names in later for names in earlier)
+
+
+def _only_adds(passage: Passage, before: Sequence[Passage]) -> bool:
+    """Whether a correction gave a thing one more value, beside the one that it may have meant to replace."""
+    if not is_retraction(passage.sentence) or any(each.is_correction for each in passage.statements):
+        return False
+
+    def valued(passages: Sequence[Passage]) -> set[tuple[str, ...]]:
+        claims = [claim for other in passages for each in other.statements for claim in each.split()]
+        timed = [each for each in claims if any(slot.value_kind for slot in each.form.slots)]
+        return {tuple(each.names()) or (each.form.name,) for each in timed}
+
+    return bool(valued([passage]) & valued(before))
+
+
+def _unsettled_peers(name: str, passage: Passage, passages: Sequence[Passage], folder: DomainFolder) -> list[str]:
+    """The things of this one's type, but for those that other sentences place as this one places things."""
+    statements = [each for other in passages for each in other.statements]
+    objects = Objects(folder, statements)
+    types = {name_key(label): objects.types[each] for each, label in objects.labels.items()}
+    placing = {each.form for each in passage.statements if not any(slot.value_kind for slot in each.form.slots)}
+    settled = {
+        claim.names()[0] for each in statements if each.form in placing for claim in each.split() if claim.names()
+    }
+    peers = [each for each in names_in(passages) if types.get(name_key(each)) == types.get(name_key(name))]
+    return [each for each in peers if each not in settled]
 
 
 def _says_something(passage: Passage, earlier: Sequence[str], known: Sequence[str], folder: DomainFolder) -> bool:

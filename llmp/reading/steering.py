@@ -8,9 +8,10 @@ from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage
 from llmp.domain.words import fold, name_words, words_of
 from llmp.reading.demands import speaks_of_all, unmet, unread_rest
-from llmp.reading.evidence import Evidence, signed
+from llmp.reading.evidence import Evidence, better_cued, signed, signed_statement
+from llmp.reading.exceptions import without_exceptions
 from llmp.reading.grammar import Wording, line_grammar
-from llmp.reading.guards import counts_in, left_out, names_in, unused_days, unused_values
+from llmp.reading.guards import counts_in, left_out, names_in, unused_days, unused_lengths, unused_values
 from llmp.reading.judging import BENT, Attempt, Judge, is_made_up
 from llmp.reading.rolls import without_listings
 
@@ -50,6 +51,8 @@ class Steering:
             return True
         if self._insisted:
             return False
+        if (evident := signed_statement(self._forms, self._so_far)) and self._takes(evident, 1.0):
+            return True
         self._insisted = _owed(
             self._so_far, self._known, [f for f in self._forms if not statement or f != statement.form]
         )
@@ -84,16 +87,22 @@ class Steering:
             self._evidence.may_repeat = False
             return True
         if chance < BENT and not self._insisted and not self._is_owed(statement):
-            self._insisted = _with_values(signed(self._forms, self._so_far))
+            rivals = better_cued(statement, self._forms, self._so_far.sentence)
+            self._insisted = _with_values(signed(self._forms, self._so_far)) or _with_values(rivals)
             return bool(self._insisted)
         return False
 
     def _takes(self, statement: Statement, chance: float) -> bool:
-        is_owed = self._is_owed(statement)
-        if not self._judge.accepts(statement, chance, self.attempt.statements, self._missing, is_owed):
+        is_owed, with_it = (
+            self._is_owed(statement),
+            Passage(self._so_far.sentence, [*self.attempt.statements, statement]),
+        )
+        line = without_exceptions(statement, with_it, self._known)
+        if not line or not self._judge.accepts(line, chance, self.attempt.statements, self._missing, is_owed):
             return False
-        self.attempt.add(statement, chance, self.is_urged or self._judge.is_hunch(statement, chance, is_owed))
-        self._evidence.use(statement)
+        self.attempt.revise(lambda each: without_exceptions(each, with_it, self._known))
+        self.attempt.add(line, chance, self.is_urged or self._judge.is_hunch(line, chance, is_owed))
+        self._evidence.use(line)
         self._insisted, self.is_urged, self._missing = [], False, _missing(self._so_far, self._known)
         return True
 
@@ -127,9 +136,10 @@ def _with_values(forms: Sequence[Form]) -> list[Form]:
 
 def _owed(so_far: Passage, known: Collection[str], forms: Sequence[Form]) -> list[Form]:
     """The forms that could take up a value or a rule which the sentence has, and its statements lack."""
-    if unused_values(so_far, known) or unused_days(so_far, [*known, *names_in([so_far])], forms):
+    names = [*known, *names_in([so_far])]
+    if unused_values(so_far, known) or unused_days(so_far, names, forms) or unused_lengths(so_far, names, forms):
         return _with_values(forms)
     if unread_rest(so_far):
         return list(filter(speaks_of_all, forms))
-    demands = [demand for _, demand in unmet(so_far, [*known, *names_in([so_far])])]
+    demands = [demand for _, demand in unmet(so_far, names)]
     return [form for form in forms if any(demand.is_met_by(form) for demand in demands)] or signed(forms, so_far)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Form, Statement
@@ -13,7 +14,8 @@ from llmp.reading.guards import left_out, names_in
 from llmp.reading.judging import Attempt
 from llmp.reading.lines import LineWriter
 from llmp.reading.lists import as_row, spell_out, with_both_named, with_spaces
-from llmp.reading.moods import calls_off
+from llmp.reading.moods import calls_off, is_retraction
+from llmp.reading.pronouns import with_referents
 from llmp.reading.repeats import fold
 from llmp.reading.rolls import is_implied, listing, listing_forms, roll_call
 from llmp.reading.route import Manner
@@ -125,6 +127,8 @@ class StepwiseReader:
         return []
 
     def _by_any_shape(self, sentence: Sentence) -> list[Statement] | None:
+        if is_retraction(sentence.text):
+            return None
         shown, restore = self._views(sentence)[0]
         for origin, shape in reversed(self._shapes.items()):
             statements = shape.read(shown, self._known)
@@ -136,7 +140,13 @@ class StepwiseReader:
     def _by_model(self, sentence: Sentence) -> list[Statement]:
         self._trim()
         before = tuple(self._shown)
+        typed, choose = sentence.text, partial(self._writer.referent, sentence.text, before)
+        text, referents = with_referents(typed, self._known.names, choose)
+        sentence = Sentence(text, sentence.heading)
         statements, shown, attempt = self._attempt(sentence, before, Manner()) or self._by_clauses(sentence)
+        for pronoun, name in referents.items():
+            if statements and name in left_out(shown, self._known.names) and pronoun != "it":
+                self.doubts.append(f'What does the plan have to do with "{pronoun}", in "{typed}"?')
         self._sources[len(self.passages)] = _Source(sentence, before, shown, attempt)
         self._shown.append(shown)
         # The same words can mean something else under a new heading, or once the goal has begun or ended.

@@ -236,7 +236,9 @@ def test_code_reads_a_places_city_where_it_is_told_in_passing(link, is_read):
 def test_a_sign_is_answered_by_another_relation_of_the_same_things():
     said = "doors: the way between hall and den is blocked"
     lines = f"{said}\nnothing\ndoors: hall connects to den"
-    assert statements("The door that leads to the den from the hall is locked.", "delivery", lines, "nothing")[1] == [said]
+    assert statements("The door that leads to the den from the hall is locked.", "delivery", lines, "nothing")[1] == [
+        said
+    ]
 
 
 def test_a_sign_that_got_no_statement_ends_in_a_question():

@@ -1,0 +1,114 @@
+"""Exceptions, pronouns, corrections and Chinese word order. The model is scripted, so these show control flow alone."""
+
+import pytest
+
+import llmp
+from llmp.llm.protocol import Reply
+from llmp.reading.exceptions import excepted
+from llmp.reading.pronouns import with_referents
+from tests.scripted import ScriptedModel
+
+ROOM = "The robot, a mug, a cup and a jug are in the hall. "
+START = "now: the robot is in hall\nnow: mug, cup, jug are in hall"
+ALL_BUT = f"{ROOM}Take everything but the cup to the den."
+
+
+def read(text, domain, *replies):
+    model = ScriptedModel(*replies)
+    result = llmp.translate(text, domain, model=model)
+    return result, list(result.reading[-1].statements), model
+
+
+@pytest.mark.parametrize(
+    ("sentence", "names"),
+    [
+        ("All of them go, except the mug and the cup, to the den", ["mug", "cup"]),
+        ("Every item but the jug goes", ["jug"]),
+        ("All is well but the jug is cracked", []),
+        ("Apart from that, the mug goes too", []),
+        ("除了杯子都要送", ["杯子"]),
+        ("除了杯子还要送别的", []),
+    ],
+)
+def test_exceptions_are_found(sentence, names):
+    assert excepted(sentence, ["mug", "cup", "jug", "den", "杯子"]) == names
+
+
+@pytest.mark.parametrize("reply", ["goal: mug, jug are in den", "goal: mug, cup, jug are in den"])
+def test_what_is_said_of_the_others_is_not_said_of_the_exception(reply):
+    result, lines, _ = read(ALL_BUT, "delivery", START, reply)
+    assert (result.status, lines) == ("valid", ["goal: mug, jug are in den"])
+
+
+def test_an_exception_that_was_written_first_is_struck_out_and_its_own_clause_asked_for():
+    text = f"{ROOM}Take everything to the den apart from the cup, which goes to the shed."
+    result, lines, _ = read(text, "delivery", START, "goal: cup is in den\ngoal: mug, jug are in den")
+    assert lines == ["goal: mug, jug are in den"]
+    assert "with cup" in result.questions[0]
+
+
+def test_all_but_one_may_not_stop_short_of_the_others():
+    assert "with jug" in read(ALL_BUT, "delivery", START, "goal: mug is in den")[0].questions[0]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "resolved"),
+    [
+        ("Then she tidies his desk.", "Then Ann tidies Bo's desk."),
+        ("Put it where it was.", "Put Ann where Ann was."),
+        ("Put it back.", None),
+        ("Bo says he is late.", None),
+        ("Ask Cy if he can.", None),
+    ],
+)
+def test_only_a_pronoun_that_points_out_of_its_sentence_gets_a_name(sentence, resolved):
+    def choose(pronoun, _):
+        return "Bo" if pronoun == "he" else "Ann"
+
+    assert with_referents(sentence, ["Ann", "Bo"], choose)[0] == (resolved or sentence)
+
+
+def test_a_person_behind_a_pronoun_may_not_be_dropped():
+    text, first = "Ann saws for 5 min. Then she glues for 6 min.", "Ann does saws\nsaws takes 5 min"
+    result, _, model = read(text, "project", first, "Ann", "glues takes 6 min")
+    assert model.requests[-1].messages[-1].text.endswith("# Then Ann glues for 6 min.\n")
+    assert '"she"' in result.questions[0]
+    assert read(text, "project", first, "Ann", "glues takes 6 min\nglues needs Ann")[0].status == "valid"
+
+
+def test_a_new_value_after_a_retraction_replaces_the_old_one():
+    text = "Sawing takes 5 min. Sorry, sawing takes 8 min."
+    result, lines, _ = read(text, "project", "sawing takes 5 min", "sawing takes 8 min")
+    assert (result.status, lines) == ("valid", ["correction: sawing takes 8 min"])
+
+
+@pytest.mark.parametrize(("more", "status"), [("", "needs_input"), (" too", "valid")])
+def test_a_correction_that_replaces_nothing_ends_in_a_question(more, status):
+    text = f"Book an hour, 9-5. Ann is out 9-10. Sorry, Ann is out 2-3{more}."
+    replies = "the meeting lasts 60 minutes\nthe meeting can be 9-5", "Ann is busy 9-10", "Ann is busy 2-3"
+    assert read(text, "meeting", *replies)[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("sentence", "barred"),
+    [("小林两点到三点有空。", "busy"), ("小林两点到三点没有空。", "only free"), ("Ann is only busy 2-3.", "only free")],
+)
+def test_free_is_not_busy_wherever_the_word_stands(sentence, barred):
+    grammar = read(sentence, "meeting", *["nothing"] * 8)[2].requests[0].grammar
+    assert [each for each in ("busy", "only free") if f'" is {each} "' not in grammar] == [barred]
+
+
+def test_a_bare_length_may_not_be_dropped():
+    result, _, _ = read("Sawing takes 5 min, and gluing takes 4.", "project", "sawing takes 5 min")
+    assert "with 4" in result.questions[0]
+
+
+def test_a_sign_about_one_thing_needs_no_model():
+    text = "P and Q lie on the table. I want Q on the table, with P on it at the very top."
+    goals = "goal: Q is on the table\ngoal: P is on Q"
+    assert read(text, "blocks", "now: P, Q are on the table", goals)[1][-1] == "goal: P is clear"
+
+
+def test_an_unlikely_line_gives_way_to_a_form_whose_cue_is_beside_the_value():
+    lines = Reply(text="everyone is busy by 4pm\nthe meeting ends by 4pm", confidence=0.001)
+    assert read("No rush, and just be done by 4pm.", "meeting", lines, lines)[1] == ["the meeting ends by 4pm"]
