@@ -8,10 +8,10 @@ holds(V,I) :- held(V,I).
 holds(V,I) :- truck_holds(V,I).
 holds(V,I) :- plane_holds(V,I).
 
-called_airport(P) :- airports(P).
 called_airport(P) :- is(P,place), word(P,("airport";"airfield";"airstrip";"aeropuerto";"aéroport";"flughafen")).
 called_airport(P) :- is(P,place), word(P,"机"), word(P,"场").
 airport(P) :- called_airport(P).
+airport(P) :- airports(P).
 airport(P) :- is(X,plane), said_start(X,P), is(P,place).
 init(airport(P)) :- airport(P).
 
@@ -69,6 +69,10 @@ question("Is {all} a truck or a plane?", V) :- is(V,vehicle), not is(V,truck), n
 question("Which city is {all} in?", P) :- is(P,place), not in_city(P,_).
 question("Which city is {all} in?", A) :- own_city(A), city_has(C,_), not has_airport(C).
 has_airport(C) :- airport_in(_,C).
+% Where names do not show airports, a city that seems to lack one may only not have had it pointed out.
+crosses(C,D) :- is(I,package), starts(I,P), ends(I,Q), in_city(P,C), in_city(Q,D), C != D.
+question("Which place is the airport of {all}?", C) :-
+    1 { crosses(C,_); crosses(_,C) }, is(C,city), not has_airport(C), is(_,plane), not called_airport(_).
 question("Which city is {} in: {} or {}?", P, C, D) :- in_city(P,C), in_city(P,D), C < D.
 question("Where is {all} at the start?", X) :- is(X,movable), not said_start(X,_), not holds(_,X), not only_listed(X).
 only_listed(I) :- packages(I), not said_start(I,_), not holds(_,I), not wish(I,_), not wanted(I).

@@ -14,7 +14,7 @@ Choose = Callable[[str, Sequence[str]], str | None]
 
 def with_referents(sentence: str, known: Sequence[str], choose: Choose) -> tuple[str, dict[str, str]]:
     """The sentence with names for the pronouns that point out of it, and the name that each pronoun got."""
-    resolved, referents = sentence, {}
+    resolved, referents = sentence, dict[str, str]()
     for pronoun, words in _FAMILIES.items():
         pattern = re.compile(rf"\b(?:{words})\b(?!['’])", re.IGNORECASE)
         found = list(pattern.finditer(sentence))

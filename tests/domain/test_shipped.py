@@ -54,6 +54,11 @@ def test_the_forms_can_say_the_everyday_tasks(data):
         ("blocks", "now: a is on the table. goal: a is on z", "Where is z at the start"),
         ("blocks", "total: 3 blocks. now: a is on b. goal: b is on a", "3 blocks"),
         ("blocks", "now: a is on b", "What is the goal"),
+        (
+            "logistics",
+            "city c has y, f; city d has z, g; now: plane j is at f; now: box is at f; goal: box is at g",
+            "Which place is the airport of d",
+        ),
         ("delivery", "now: the robot is in hall. now: mug is in hall. goal: mug is delivered", "Where should mug go"),
         ("delivery", "now: the robot is in hall. now: mug is in hall. goal: hall is in mug", "as both"),
         ("delivery", "now: robot A is in x. now: robot B is in x. goal: the robot is in y", "A or B"),
