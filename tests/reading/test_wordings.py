@@ -110,5 +110,9 @@ def test_a_sign_about_one_thing_needs_no_model():
 
 
 def test_an_unlikely_line_gives_way_to_a_form_whose_cue_is_beside_the_value():
-    lines = Reply(text="everyone is busy by 4pm\nthe meeting ends by 4pm", confidence=0.001)
-    assert read("No rush, and just be done by 4pm.", "meeting", *[lines] * 4)[1] == ["the meeting ends by 4pm"]
+    first, second = (
+        Reply(text=line, confidence=0.001) for line in ("everyone is busy by 4pm", "the meeting ends by 4pm")
+    )
+    _, lines, model = read("No rush, and just be done by 4pm.", "meeting", first, *[second] * 4)
+    assert lines == ["the meeting ends by 4pm"]
+    assert "everyone" not in model.requests[1].grammar
