@@ -24,7 +24,7 @@ class ScriptedModel:
         last = request.messages[-1]
         if request.max_tokens == 1:
             return Reply(text="", cut_off=True, confidence=self.urge)
-        if last.role == "assistant" and not last.text.splitlines()[-1].startswith(("# ", "In ")):
+        if last.role == "assistant" and not last.text.splitlines()[-1].startswith(("# ", "In ", "Here ")):
             return self._lines.pop(0) if self._lines else Reply(text="#")
         self.requests.append(request)
         assert self.replies, f"no reply is scripted for: {last.text}"

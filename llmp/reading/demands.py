@@ -19,6 +19,10 @@ _CONDITION = r"\b(?:unless|whenever|only if|provided that|as long as)\b|除非"
 _THE_REST = re.compile(
     r"\b(?:every(?:thing|one)? (?:other|else)|the rest|all (?:the )?(?:others?|remaining))\b|其余|其他", re.IGNORECASE
 )
+_TURNED_ROUND = re.compile(
+    r"\b(?:revers\w+|invert\w*|upside.down|opposite order|other way (?:a?round|up))\b|[颠反]倒|[倒反]过来|[倒逆]序",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,11 @@ def unmet(passage: Passage, known: Collection[str]) -> Iterator[tuple[str, Deman
 
 def speaks_of_all(form: Form) -> bool:
     return bool(re.search(r"\b(?:every\w*|all)\b", str(form.templates[0])))
+
+
+def turning_round(sentence: str) -> str | None:
+    """Words such as "in reverse", which give a goal to things that the sentence need not name."""
+    return found[0] if (found := _TURNED_ROUND.search(sentence)) else None
 
 
 def unread_rest(passage: Passage) -> str | None:

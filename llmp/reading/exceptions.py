@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from llmp.domain.forms import Statement
+from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage
 from llmp.domain.words import mentioned, name_runs, name_words
 from llmp.reading.demands import speaks_of_all
@@ -15,6 +15,7 @@ _MARK = re.compile(
     r"|(?:every\w*|all|each)(?: (?!is\b|are\b)\w+){0,2} but)\b(?: the\b)?|除了?(?!.*[还也])",
     re.IGNORECASE,
 )
+_ALL = re.compile(r"\b(?:every\w*|all|each)\b|[都全每]|所有", re.IGNORECASE)
 _DESCRIBED = re.compile(r",? \(?(?:which|who|whose|that)\b")
 
 
@@ -28,6 +29,19 @@ def excepted(sentence: str, known: Collection[str]) -> list[str]:
     return []
 
 
+def forms_for_the_others(
+    statement: Statement, passage: Passage, known: Collection[str], forms: Sequence[Form]
+) -> list[Form]:
+    """Where a reading opens with the exception, the forms that can first say what holds for all else."""
+    names, subject = excepted(passage.sentence, known), statement.names()[:1]
+    if passage.statements or speaks_of_all(statement.form) or not subject or not mentioned(subject[0], names):
+        return []
+    if not _ALL.search(passage.sentence):
+        return []
+    general = [form for form in forms if speaks_of_all(form) and form.is_goal == statement.form.is_goal]
+    return [form for form in general if any(slot.shape == "ordered" for slot in form.slots)]
+
+
 def left_alone(passage: Passage, known: Collection[str]) -> list[str]:
     """The exceptions that need no statement: the others were named one by one, and nothing more is said of these."""
     names = excepted(passage.sentence, known) if _enumerating(passage) else []
@@ -36,8 +50,10 @@ def left_alone(passage: Passage, known: Collection[str]) -> list[str]:
 
 
 def overlooked(passage: Passage, known: Collection[str], peers: Collection[str]) -> list[str]:
-    """The `peers` that a reading missed, where it named one by one all but some."""
-    if not (statements := _enumerating(passage)) or not (names := excepted(passage.sentence, known)):
+    """The `peers` that a reading of "all but" missed, where no statement speaks of them all."""
+    names, statements = excepted(passage.sentence, known), passage.statements
+    is_of_all = _enumerating(passage) or (statements and _ALL.search(passage.sentence))
+    if not names or not is_of_all or any(speaks_of_all(each.form) for each in statements):
         return []
     covered = {*names, *(name for each in statements for name in each.names())}
     return [name for name in peers if name not in covered]

@@ -7,6 +7,7 @@ from llmp.domain.forms import UNNAMED, Form, Statement
 from llmp.domain.numbers import NUMBER, whole_number
 from llmp.domain.statements import Passage
 from llmp.domain.words import HAN, fold, is_function_word, mentioned, name_key, name_words, words_of
+from llmp.reading.demands import turning_round
 from llmp.reading.evidence import signed
 from llmp.reading.exceptions import left_alone
 from llmp.reading.grammar import name_vocabulary
@@ -17,7 +18,7 @@ from llmp.reading.spans import named_days, stated_times
 _POINTING_WORDS = frozenset(
     """
     it they them he him she her both each all every everything everyone these those former latter
-    rest other others remaining same lot back return reverse swap
+    rest other others remaining same lot back return swap
     """.split()  # noqa: SIM905
 )
 # These can supply one of a statement's names, but never all.
@@ -42,7 +43,8 @@ def claims_of(statements: Iterable[Statement]) -> frozenset[tuple[str, ...]]:
 
 def points_elsewhere(sentence: str, plainly: bool = False) -> bool:
     words = {word.partition("'")[0] for word in name_words(sentence)}
-    return bool(words & _POINTING_WORDS or (not plainly and words & _HINTING_WORDS) or re.search(f"[{HAN}]", sentence))
+    is_plain = words & _POINTING_WORDS or turning_round(sentence) or re.search(f"[{HAN}]", sentence)
+    return bool(is_plain or (not plainly and words & _HINTING_WORDS))
 
 
 def left_out(passage: Passage, known: Collection[str]) -> list[str]:

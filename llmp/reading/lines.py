@@ -80,9 +80,11 @@ class LineWriter:
 
     def referent(self, sentence: str, before: Sequence[Passage], pronoun: str, names: Sequence[str]) -> str | None:
         """The name that a pronoun stands for, if the model is fairly sure."""
-        opening = f'{write_readback(before)}\n# {sentence}\nIn this sentence, "{pronoun}" stands for "'.strip()
+        opening = f'{write_readback(before)}\n# {sentence}\nHere "{pronoun}" is:'.strip()
         wordings = {f"{article}{name}": name for name in names[-_REFERENTS:] for article in ("", "the ")}
-        reply = self._complete(opening, 20, choice_grammar(wordings), Manner())
+        # The reply has to end as the model would end it, or a forced last token would hide its confidence.
+        grammar = choice_grammar(wordings).replace("root", 'root ::= " " name "\\n"\nname', 1)
+        reply = self._complete(opening, 20, grammar, Manner())
         is_sure = reply.confidence is None or reply.confidence >= _LIKELY
         return wordings.get(reply.text.strip()) if is_sure else None
 

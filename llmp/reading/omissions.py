@@ -8,7 +8,7 @@ from llmp.domain.objects import Objects
 from llmp.domain.statements import Passage
 from llmp.domain.words import mentioned, name_key, name_runs, name_words
 from llmp.errors import Issue
-from llmp.reading.demands import sounds_like_a_rule, unmet, unread_rest
+from llmp.reading.demands import sounds_like_a_rule, turning_round, unmet, unread_rest
 from llmp.reading.evidence import signed
 from llmp.reading.exceptions import excepted, overlooked
 from llmp.reading.guards import left_out, names_in, unused_days, unused_lengths, unused_values
@@ -39,6 +39,8 @@ def omissions(
         if has_goal or (goal_has_begun and not passage.statements):
             grave += [name for name in missing if name_key(name) in without_goal]
             grave += [rest] if (rest := unread_rest(passage)) and without_goal else []
+        if (turning := turning_round(sentence)) and _without_goal(passages, folder, must_settle=True):
+            grave.append(turning)
         if rule := next((clause for clause, _ in unmet(passage, known)), None):
             questions.append(f'No statement was found for "{rule}". Can the task do without it?')
         elif _keeps_what_it_takes_back(passage) or _only_adds(passage, passages[:index]):
@@ -104,8 +106,8 @@ def _says_something(passage: Passage, earlier: Sequence[str], known: Sequence[st
     return len(names) > 1 and len(set(runs)) > 1 and not passage.sentence.endswith(("?", "？", ":", "："))
 
 
-def _without_goal(passages: Sequence[Passage], folder: DomainFolder) -> set[str]:
-    """The things that could have a goal, and have none."""
+def _without_goal(passages: Sequence[Passage], folder: DomainFolder, must_settle: bool = False) -> set[str]:
+    """The things that could have a goal, and have none, or with `must_settle` none that says where they end."""
     statements = [each for passage in passages for each in passage.statements]
     goals = [each for each in statements if each.form.is_goal]
     if any(not each.names() and re.search(r"\b(?:every|all)\b", str(each)) for each in goals):
@@ -113,6 +115,7 @@ def _without_goal(passages: Sequence[Passage], folder: DomainFolder) -> set[str]
     objects = Objects(folder, statements)
     subjects = {each.form.slots[0].types[0] for each in goals if each.form.slots}
     fitting = {label for name, label in objects.labels.items() if folder.ancestors(objects.types[name]) & subjects}
+    goals = [each for each in goals if each.form.settles or not must_settle]
     return set(map(name_key, fitting)) - {name_key(name) for each in goals for name in each.names()}
 
 

@@ -9,7 +9,7 @@ from llmp.domain.statements import Passage
 from llmp.domain.words import fold, name_words, words_of
 from llmp.reading.demands import speaks_of_all, unmet, unread_rest
 from llmp.reading.evidence import Evidence, better_cued, signed, signed_statement
-from llmp.reading.exceptions import without_exceptions
+from llmp.reading.exceptions import forms_for_the_others, without_exceptions
 from llmp.reading.grammar import Wording, line_grammar
 from llmp.reading.guards import counts_in, left_out, names_in, unused_days, unused_lengths, unused_values
 from llmp.reading.judging import BENT, Attempt, Judge, is_made_up
@@ -81,7 +81,10 @@ class Steering:
         )
 
     def _turns_back(self, statement: Statement, chance: float) -> bool:
-        """An unlikely line gets no value while a better place for it may exist."""
+        """A line is asked for again where a better form, or a better place for its value, may exist."""
+        if not self._insisted and (general := forms_for_the_others(statement, self._so_far, self._known, self._forms)):
+            self._insisted = general
+            return True
         if self._evidence.may_repeat and chance < _UNSURE and self._evidence.passes_over(statement):
             # The model wanted to write the other value its own way, as "9:30" for "half past nine".
             self._evidence.may_repeat = False

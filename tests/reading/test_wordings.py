@@ -40,11 +40,19 @@ def test_what_is_said_of_the_others_is_not_said_of_the_exception(reply):
     assert (result.status, lines) == ("valid", ["goal: mug, jug are in den"])
 
 
-def test_an_exception_that_was_written_first_is_struck_out_and_its_own_clause_asked_for():
+def test_a_reading_that_opens_with_the_exception_is_turned_to_the_others():
     text = f"{ROOM}Take everything to the den apart from the cup, which goes to the shed."
-    result, lines, _ = read(text, "delivery", START, "goal: cup is in den\ngoal: mug, jug are in den")
-    assert lines == ["goal: mug, jug are in den"]
-    assert "with cup" in result.questions[0]
+    general = "goal: every item but cup is in den\ngoal: cup is in shed"
+    result, lines, _ = read(text, "delivery", START, "goal: cup is in den", general)
+    assert (result.status, lines) == ("valid", general.splitlines())
+
+
+def test_a_pile_in_reverse_needs_a_place_for_each_of_its_things():
+    start = "now: Ash is on the table\nnow: Elm is on Ash\nnow: Oak is on Elm"
+    text = "Ash is on the floor, with Elm on Ash and Oak on Elm. Invert the pile, so that Oak is on the floor."
+    partly = "goal: Oak is on the table"
+    assert "with Invert" in read(text, "blocks", start, partly)[0].questions[0]
+    assert read(text, "blocks", start, f"{partly}\ngoal: Elm is on Oak\ngoal: Ash is on Elm")[0].status == "valid"
 
 
 def test_all_but_one_may_not_stop_short_of_the_others():
