@@ -8,6 +8,7 @@ from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage
 from llmp.domain.words import mentioned, name_runs, name_words
 from llmp.reading.demands import speaks_of_all
+from llmp.reading.moods import says_it_stays
 from llmp.reading.rolls import listing_forms
 
 _MARK = re.compile(
@@ -17,6 +18,7 @@ _MARK = re.compile(
 )
 _ALL = re.compile(r"\b(?:every\w*|all|each)\b|[都全每]|所有", re.IGNORECASE)
 _DESCRIBED = re.compile(r",? \(?(?:which|who|whose|that)\b")
+_ALL_BEFORE_MARK = re.compile(r"\b(?:every\w*|all|each)(?: \w+){0,2},? $", re.IGNORECASE)
 
 
 def excepted(sentence: str, known: Collection[str]) -> list[str]:
@@ -39,7 +41,43 @@ def forms_for_the_others(
     if not _ALL.search(passage.sentence):
         return []
     general = [form for form in forms if speaks_of_all(form) and form.is_goal == statement.form.is_goal]
-    return [form for form in general if any(slot.shape == "ordered" for slot in form.slots)]
+    # "Every other" is as good as "all but", and may be the only form that says the right thing of them.
+    return general if any(slot.shape == "ordered" for form in general for slot in form.slots) else []
+
+
+def unread(passage: Passage, known: Collection[str]) -> list[str]:
+    """The exceptions to an "all", where the reading has no word of them or of the others."""
+    names, stated = excepted(passage.sentence, known), [name for each in passage.statements for name in each.names()]
+    is_read = _enumerating(passage) or any(speaks_of_all(each.form) for each in passage.statements)
+    return names if _ALL.search(passage.sentence) and not is_read and not mentioned(" ".join(names), stated) else []
+
+
+def exempts(form: Form) -> bool:
+    """As "{person} need not attend" does, with "except" as a cue: it says all that "all but" says."""
+    return "except" in form.cues and not speaks_of_all(form) and [slot.value_kind for slot in form.slots] == [None]
+
+
+def with_others_named(sentence: str, known: Collection[str], others: Sequence[str]) -> str:
+    """The sentence with the `others` in the place of "everything except the lamp"."""
+    names, mark = excepted(sentence, known), _MARK.search(sentence)
+    if not names or not mark or not others:
+        return sentence
+    opening = mark if _ALL.match(mark[0]) else _ALL_BEFORE_MARK.search(sentence[: mark.start()])
+    last = re.compile(rf"\b{re.escape(names[-1])}\b", re.IGNORECASE).search(sentence, mark.end())
+    if not opening or not last or _DESCRIBED.match(sentence, last.end()):
+        return sentence
+    listed = " and ".join(filter(None, [", ".join(others[:-1]), others[-1]]))
+    return sentence[: opening.start()] + listed + sentence[last.end() :]
+
+
+def undescribed(passage: Passage, known: Collection[str]) -> list[str]:
+    """The exceptions that get no goal of their own, although the sentence goes on to say what becomes of them."""
+    names = excepted(passage.sentence, known)
+    after = passage.sentence.casefold().rpartition(names[-1].casefold())[2] if names else ""
+    if not _DESCRIBED.match(after) or says_it_stays(after) or not any(each.form.is_goal for each in passage.statements):
+        return []
+    placed = [name for each in passage.statements if not speaks_of_all(each.form) for name in each.names()]
+    return [name for name in names if not mentioned(name, placed)]
 
 
 def left_alone(passage: Passage, known: Collection[str]) -> list[str]:
@@ -53,7 +91,7 @@ def overlooked(passage: Passage, known: Collection[str], peers: Collection[str])
     """The `peers` that a reading of "all but" missed, where no statement speaks of them all."""
     names, statements = excepted(passage.sentence, known), passage.statements
     is_of_all = _enumerating(passage) or (statements and _ALL.search(passage.sentence))
-    if not names or not is_of_all or any(speaks_of_all(each.form) for each in statements):
+    if not names or not is_of_all or any(speaks_of_all(each.form) or exempts(each.form) for each in statements):
         return []
     covered = {*names, *(name for each in statements for name in each.names())}
     return [name for name in peers if name not in covered]

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage
-from llmp.domain.words import mentioned, name_key, name_words
+from llmp.domain.words import mentioned, name_key, name_runs, name_words
 from llmp.reading.evidence import Evidence
 from llmp.reading.guards import borrowed, names_in, points_elsewhere
+from llmp.reading.moods import says_it_stays
 
 # A line with a token less likely than this was bent by the grammar: the model wanted to write something else.
 BENT = 0.01
@@ -16,7 +17,6 @@ BENT = 0.01
 PLAUSIBLE, _CERTAIN = 0.05, 0.5
 # A line that uses nothing new of the sentence needs a model that is this sure of it.
 _SURE = 0.35
-_STAYS = re.compile(r"\b(?:stay|remain|keep|leave|left|back|return)\w*|留|不动|回", re.IGNORECASE)
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Attempt:
         for statement, chance in zip(self.statements, self.chances, strict=True):
             places = [name for name in statement.names() if len(re.findall(re.escape(name), sentence)) < 2]
             is_echo = not statement.form.is_goal and _claim(statement)[1:] in goals and places == statement.names()
-            if not is_echo or _STAYS.search(sentence):
+            if not is_echo or says_it_stays(sentence):
                 kept.add(statement, chance, is_hunch=False)
         return kept
 
@@ -70,7 +70,7 @@ class Judge:
             return False
         is_called_for = _is_called_for(statement, missing, f"{self._context} {self._sentence}")
         is_in_sentence = all(mentioned(self._sentence, [name]) for name in statement.names())
-        is_in_sentence &= len(statement.names()) <= len(statement.form.slots)
+        is_in_sentence &= len(statement.names()) <= len(statement.form.slots) or _is_listed(statement, self._sentence)
         if chance < BENT and not is_called_for and not (is_owed and statement.form.signs and is_in_sentence):
             return False
         outside = borrowed(statement, self._sentence)
@@ -106,6 +106,11 @@ def is_made_up(statement: Statement, so_far: Passage) -> bool:
 
 def _claim(statement: Statement) -> tuple[str, ...]:
     return (statement.form.name, *(name_key(words) for _, words in statement.filled()))
+
+
+def _is_listed(statement: Statement, sentence: str) -> bool:
+    """Whether the sentence lists just these names, in this order."""
+    return statement.names() in map(list, name_runs(sentence, statement.names()))
 
 
 def _is_circular(statement: Statement) -> bool:

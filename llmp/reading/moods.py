@@ -23,6 +23,7 @@ _TAKES_BACK = re.compile(
     re.IGNORECASE,
 )
 _ADDS = re.compile(r"\b(?:also|too|as well|another|forgot)\b|[也还]", re.IGNORECASE)
+_STAYS = re.compile(r"\b(?:stay|remain|keep|leave|left|back|return)\w*|留|不动|回", re.IGNORECASE)
 _CALLED_OFF = re.compile(
     r"\b(?:is|are|was|were|been|got) (?:cancell?ed|called off|scrapped|no longer (?:needed|happening))\b|取消了",
     re.IGNORECASE,
@@ -41,6 +42,10 @@ def around_retraction(sentence: str) -> list[str]:
 def is_retraction(sentence: str) -> bool:
     """ "Actually, Ann is also out at two" takes nothing back."""
     return bool(_TAKES_BACK.search(sentence)) and not _ADDS.search(sentence)
+
+
+def says_it_stays(text: str) -> bool:
+    return bool(_STAYS.search(text))
 
 
 def calls_off(sentence: str) -> bool:

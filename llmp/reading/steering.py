@@ -9,7 +9,7 @@ from llmp.domain.statements import Passage
 from llmp.domain.words import fold, name_words, words_of
 from llmp.reading.demands import speaks_of_all, unmet, unread_rest
 from llmp.reading.evidence import Evidence, better_cued, signed, signed_statement
-from llmp.reading.exceptions import forms_for_the_others, without_exceptions
+from llmp.reading.exceptions import exempts, forms_for_the_others, undescribed, unread, without_exceptions
 from llmp.reading.grammar import Wording, line_grammar
 from llmp.reading.guards import counts_in, left_out, names_in, unused_days, unused_lengths, unused_values
 from llmp.reading.judging import BENT, Attempt, Judge, is_made_up
@@ -106,6 +106,9 @@ class Steering:
         self.attempt.revise(lambda each: without_exceptions(each, with_it, self._known))
         self.attempt.add(line, chance, self.is_urged or self._judge.is_hunch(line, chance, is_owed))
         self._evidence.use(line)
+        if undescribed(self._so_far, self._known):
+            # The others are done with, but the model would go on about them.
+            self._wording = replace(self._wording, own=self._so_far.sentence, shared=self._so_far.sentence)
         self._insisted, self.is_urged, self._missing = [], False, _missing(self._so_far, self._known)
         return True
 
@@ -142,6 +145,8 @@ def _owed(so_far: Passage, known: Collection[str], forms: Sequence[Form]) -> lis
     names = [*known, *names_in([so_far])]
     if unused_values(so_far, known) or unused_days(so_far, names, forms) or unused_lengths(so_far, names, forms):
         return _with_values(forms)
+    if unread(so_far, known) and any(map(exempts, forms)):
+        return list(filter(exempts, forms))
     if unread_rest(so_far):
         return list(filter(speaks_of_all, forms))
     demands = [demand for _, demand in unmet(so_far, names)]

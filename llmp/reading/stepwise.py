@@ -10,6 +10,7 @@ from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage, write_readback
 from llmp.domain.words import mentioned, words_of
 from llmp.llm.protocol import Model
+from llmp.reading.exceptions import excepted, exempts, overlooked, with_others_named
 from llmp.reading.guards import left_out, names_in
 from llmp.reading.judging import Attempt
 from llmp.reading.lines import LineWriter
@@ -144,6 +145,8 @@ class StepwiseReader:
         text, referents = with_referents(typed, self._known.names, choose)
         sentence = Sentence(text, sentence.heading)
         statements, shown, attempt = self._attempt(sentence, before, Manner()) or self._by_clauses(sentence)
+        if (named := self._with_others(sentence, statements)) and (outcome := self._attempt(named, before, Manner())):
+            sentence, (statements, shown, attempt) = named, outcome
         for pronoun, name in referents.items():
             if statements and name in left_out(shown, self._known.names) and pronoun != "it":
                 self.doubts.append(f'What does the plan have to do with "{pronoun}", in "{typed}"?')
@@ -157,6 +160,18 @@ class StepwiseReader:
         if not left_out(shown, self._known.names) and (shape := learn_shape(shown.sentence, shown.statements)):
             self._shapes[len(self.passages)] = shape
         return statements
+
+    def _with_others(self, sentence: Sentence, statements: list[Statement]) -> Sentence | None:
+        """Where "all but" was not read, the sentence with the others named."""
+        known = self._known.names
+        # Where all take part until a form exempts them, to name the others would leave the exception in.
+        if not (names := excepted(sentence.text, known)) or any(map(exempts, self._folder.forms)):
+            return None
+        types = self._known.types_of(names[0])
+        others = [name for name in known if self._known.types_of(name) & types and not mentioned(sentence.text, [name])]
+        text = with_others_named(sentence.text, known, others)
+        is_unread = not statements or overlooked(Passage(sentence.text, statements), known, others)
+        return Sentence(text, sentence.heading) if is_unread and text != sentence.text else None
 
     def _by_clauses(self, sentence: Sentence) -> tuple[list[Statement], Passage, Attempt]:
         clauses, before, statements = split_clauses(sentence.text), list(self._shown), []

@@ -4,7 +4,7 @@ import pytest
 
 import llmp
 from llmp.llm.protocol import Reply
-from llmp.reading.exceptions import excepted
+from llmp.reading.exceptions import excepted, with_others_named
 from llmp.reading.pronouns import with_referents
 from tests.scripted import ScriptedModel
 
@@ -47,6 +47,50 @@ def test_a_reading_that_opens_with_the_exception_is_turned_to_the_others():
     assert (result.status, lines) == ("valid", general.splitlines())
 
 
+@pytest.mark.parametrize(
+    ("sentence", "named"),
+    [
+        ("It precedes everything except the cup.", "It precedes mug and jug."),
+        ("All items, other than the cup and the den, go.", "mug and jug, go."),
+        ("Every item but cup goes.", "mug and jug goes."),
+        ("All go to the hall except the cup.", None),
+        ("Take all except the cup, which is hot.", None),
+    ],
+)
+def test_the_others_are_named_only_in_the_place_of_the_whole_phrase(sentence, named):
+    assert with_others_named(sentence, ["mug", "cup", "jug", "den"], ["mug", "jug"]) == (named or sentence)
+
+
+def test_an_exception_that_was_read_as_its_opposite_is_read_again_with_the_others_named():
+    text = "Sawing, gluing and oiling take 5 min. Sketching takes 2 min, ahead of everything except oiling."
+    first, opposite = "sawing, gluing, oiling take 5 min", "sketching takes 2 min\nsketching comes before oiling"
+    right = "sketching takes 2 min\nsketching comes before sawing, gluing"
+    result, lines, model = read(text, "project", first, opposite, right)
+    assert (result.status, lines) == ("valid", right.splitlines())
+    assert model.requests[-1].messages[-1].text.endswith("ahead of sawing and gluing.\n")
+
+
+def test_an_unread_exception_calls_for_the_form_that_exempts_or_else_for_a_question():
+    text = "Book 30 min, 9-5. Ann and Bo are out 9-10. I need all of them other than Bo."
+    first = "the meeting lasts 30 min\nthe meeting can be 9-5", "Ann, Bo are busy 9-10"
+    result, lines, _ = read(text, "meeting", *first, "#", *["Bo need not attend"] * 2)
+    assert (result.status, lines) == ("valid", ["Bo need not attend"])
+    assert "with Bo" in read(text, "meeting", *first, *["#"] * 6)[0].questions[0]
+
+
+def test_an_exception_with_a_goal_of_its_own_may_not_go_without():
+    text = f"{ROOM}Take everything to the den apart from the cup, which goes to the shed."
+    assert "with cup" in read(text, "delivery", START, "goal: every item but cup is in den")[0].questions[0]
+
+
+def test_the_others_may_stay_where_they_are():
+    text = "P lies on Q, and Q and R on the table. All the rest stay put, except P, which goes on R."
+    start, goals = "now: P is on Q\nnow: Q, R are on the table", "goal: every other block stays on what it is on"
+    result, _, model = read(text, "blocks", start, "goal: P is on R", f"{goals}\ngoal: P is on R")
+    assert result.status == "valid"
+    assert "stays on what it is on" in model.requests[2].grammar
+
+
 def test_a_pile_in_reverse_needs_a_place_for_each_of_its_things():
     start = "now: Ash is on the table\nnow: Elm is on Ash\nnow: Oak is on Elm"
     text = "Ash is on the floor, with Elm on Ash and Oak on Elm. Invert the pile, so that Oak is on the floor."
@@ -56,7 +100,7 @@ def test_a_pile_in_reverse_needs_a_place_for_each_of_its_things():
 
 
 def test_all_but_one_may_not_stop_short_of_the_others():
-    assert "with jug" in read(ALL_BUT, "delivery", START, "goal: mug is in den")[0].questions[0]
+    assert "with jug" in read(ALL_BUT, "delivery", START, *["goal: mug is in den"] * 2)[0].questions[0]
 
 
 @pytest.mark.parametrize(
