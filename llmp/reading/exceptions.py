@@ -38,7 +38,7 @@ def forms_for_the_others(
     names, subject = excepted(passage.sentence, known), statement.names()[:1]
     if passage.statements or speaks_of_all(statement.form) or not subject or not mentioned(subject[0], names):
         return []
-    if not _ALL.search(passage.sentence):
+    if not _ALL.search(passage.sentence) or exempts(statement.form):
         return []
     general = [form for form in forms if speaks_of_all(form) and form.is_goal == statement.form.is_goal]
     # "Every other" is as good as "all but", and may be the only form that says the right thing of them.

@@ -10,7 +10,7 @@ from llmp.domain.words import mentioned, name_key, name_runs, name_words
 from llmp.errors import Issue
 from llmp.reading.demands import sounds_like_a_rule, turning_round, unmet, unread_rest
 from llmp.reading.evidence import signed
-from llmp.reading.exceptions import excepted, overlooked, undescribed, unread
+from llmp.reading.exceptions import excepted, exempts, overlooked, undescribed, unread
 from llmp.reading.guards import left_out, names_in, unused_days, unused_lengths, unused_values
 from llmp.reading.lists import is_code
 from llmp.reading.moods import around_retraction, is_retraction
@@ -36,7 +36,10 @@ def omissions(
         grave += [*unused_days(passage, known, folder.forms), *unused_lengths(passage, known, folder.forms)]
         if exceptions := excepted(sentence, known):
             grave += overlooked(passage, known, _unsettled_peers(exceptions[0], passage, passages, folder))
-            grave += [*undescribed(passage, known), *([] if passage.statements else unread(passage, known))]
+            grave += undescribed(passage, known)
+            # A thing that is new here may get its due from later sentences, unless it needs to be exempted.
+            candidates = known if any(map(exempts, folder.forms)) else names_in(passages[:index])
+            grave += [] if passage.statements else unread(passage, candidates)
         if has_goal or (goal_has_begun and not passage.statements):
             grave += [name for name in missing if name_key(name) in without_goal]
             grave += [rest] if (rest := unread_rest(passage)) and without_goal else []

@@ -75,6 +75,7 @@ def test_an_unread_exception_calls_for_the_form_that_exempts_or_else_for_a_quest
     first = "the meeting lasts 30 min\nthe meeting can be 9-5", "Ann, Bo are busy 9-10"
     result, lines, _ = read(text, "meeting", *first, "#", *["Bo need not attend"] * 2)
     assert (result.status, lines) == ("valid", ["Bo need not attend"])
+    assert read(text, "meeting", *first, "Bo need not attend")[1] == lines
     assert "with Bo" in read(text, "meeting", *first, *["#"] * 6)[0].questions[0]
 
 
