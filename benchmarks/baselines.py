@@ -11,8 +11,8 @@ from llmp.domain.scene import Scene
 from llmp.llm.protocol import Message, Model, Request
 from llmp.pddl.model import PlanStep
 from llmp.pddl.validator import validate
-from llmp.pipeline.pddl_files import open_problem
-from llmp.pipeline.solution import Solution
+from llmp.pddl_files import open_problem
+from llmp.solution import Solution
 
 _REASONING_TOKENS = 200
 _PLAN_TOKENS = (80, 2000)

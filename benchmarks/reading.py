@@ -18,12 +18,13 @@ from typing import Any
 import llmp
 from benchmarks import baselines
 from benchmarks.task_sets import SETS, Task
+from llmp import pipeline
 from llmp.folders import cache_folder
 from llmp.llm.cache import CachedModel
 from llmp.llm.choice import open_model
 from llmp.llm.protocol import Message, Model, Reply, Request
-from llmp.pipeline import prose
-from llmp.pipeline.solution import SolveOptions
+from llmp.reading.options import ReadOptions
+from llmp.solution import SolveOptions
 
 _HELLO = Message("user", "Hello")
 
@@ -60,8 +61,8 @@ class Metered:
 
 
 def with_llmp(task: Task, model: Model, care: str | None = None, picks: bool = False) -> llmp.Result:
-    reading = prose.ReadOptions(domain=None if picks else task.domain, model=model, care=care)
-    return prose.plan(task.text, reading, SolveOptions(quality=task.quality), explain=False)
+    reading = ReadOptions(domain=None if picks else task.domain, model=model, care=care)
+    return pipeline.plan(task.text, reading, SolveOptions(quality=task.quality))
 
 
 def on_bare_domain(task: Task, model: Model, care: str | None = None) -> llmp.Result:

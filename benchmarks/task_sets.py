@@ -12,11 +12,12 @@ from typing import Any, Literal
 import llmp
 from benchmarks import natural_plan
 from benchmarks.everyday import SCHEDULING_WORLDS, WORLDS, statements_for
+from llmp import pipeline
 from llmp.batch.scoring import Verdict, works_on
 from llmp.folders import cache_folder
-from llmp.pipeline import prose
-from llmp.pipeline.pddl_files import open_problem
-from llmp.pipeline.solution import SolveOptions
+from llmp.pddl_files import open_problem
+from llmp.reading.options import ReadOptions
+from llmp.solution import SolveOptions
 from llmp.solving.protocol import Quality
 
 LLM_P = ("barman", "blocksworld", "floortile", "grippers", "storage", "termes", "tyreworld")
@@ -56,7 +57,7 @@ def long_piles(_: Path) -> Iterator[Task]:
         sentences += ["Here is what I want:\n", *(f"{lower} must end up on {upper}." for upper, lower in pairs)]
         statements = [f"now: from the table up: {', '.join(pile)}" for pile in piles]
         statements += [f"goal: {lower} is on {upper}" for upper, lower in pairs]
-        reference = prose.translate("\n".join(statements), prose.ReadOptions(domain="blocks")).scene
+        reference = pipeline.translate("\n".join(statements), ReadOptions(domain="blocks")).scene
         assert reference
         judge = partial(_judge_solvable, partial(works_on, reference))
         yield Task(f"{size} blocks", " ".join(sentences), "blocks", judge, quality="fast")
@@ -125,7 +126,7 @@ def _judge_by_reference(problem: Path, result: llmp.Result) -> Verdict:
 
 def _is_as_good(statements: Path, result: llmp.Result) -> bool:
     domain = statements.parent.name
-    best = prose.plan(statements.read_text(encoding="utf-8"), prose.ReadOptions(domain=domain), SolveOptions(), False)
+    best = pipeline.plan(statements.read_text(encoding="utf-8"), ReadOptions(domain=domain), SolveOptions())
     assert best.scene
     if domain == "meeting":
         return [(step.start, step.end) for step in result.steps] == [(step.start, step.end) for step in best.steps]
@@ -157,7 +158,7 @@ def _judge_everyday(task: dict[str, Any], result: llmp.Result) -> Verdict:
         return "right" if [(step.start, step.end) for step in result.steps] == [slot] else "wrong"
     if task["world"] in SCHEDULING_WORLDS:
         return "right" if result.makespan == task["makespan_minutes"] else "wrong"
-    reference = prose.translate(statements_for(task), prose.ReadOptions(domain=task["world"])).scene
+    reference = pipeline.translate(statements_for(task), ReadOptions(domain=task["world"])).scene
     assert reference
     is_best = len(result.steps) == task["steps"]
     return "right" if is_best and works_on(reference, result, loose_names=True) else "wrong"

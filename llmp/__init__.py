@@ -4,15 +4,26 @@ from llmp.api import check, plan, resume, run, runs, solve, translate, validate
 from llmp.errors import InputError, Issue, LlmpError, UnavailableError
 from llmp.execution.records import Event, Run
 from llmp.execution.tools import Tools
+from llmp.llm.protocol import Message, Model, Reply, Request
+from llmp.pddl.model import PlanStep
 from llmp.results import Result, Step
+from llmp.solving.protocol import Backend, Limits, Outcome
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Backend",
     "Event",
     "InputError",
     "Issue",
+    "Limits",
     "LlmpError",
+    "Message",
+    "Model",
+    "Outcome",
+    "PlanStep",
+    "Reply",
+    "Request",
     "Result",
     "Run",
     "Step",

@@ -33,18 +33,16 @@ def plan(
 
     With `tools`, the task is a request for the workflow domain. They are not called until the plan is run.
     """
-    from llmp.pipeline import prose
-    from llmp.pipeline.solution import SolveOptions
+    from llmp import commands
+    from llmp.llm.models import ModelChoice, Models
+    from llmp.reading.options import ReadOptions
+    from llmp.solution import SolveOptions
 
     solving = SolveOptions(backend=backend, timeout=timeout, quality=quality)
     if tools is not None:
-        from llmp.workflow import reading as workflow
-        from llmp.workflow.models import ModelChoice, Models
-
         with closing(Models(ModelChoice(model=model, base_url=base_url))) as models:
-            return workflow.plan(task, domain or workflow.DOMAIN, tools, models, solving)
-    reading = prose.ReadOptions(domain=domain, model=model, base_url=base_url, care=care)
-    return prose.plan(task, reading, solving, explain)
+            return commands.plan_workflow(task, domain or commands.WORKFLOW_DOMAIN, tools, models, solving)
+    return commands.plan(task, ReadOptions(domain=domain, model=model, base_url=base_url, care=care), solving, explain)
 
 
 def translate(
@@ -56,9 +54,10 @@ def translate(
     care: str | None = None,
 ) -> Result:
     """Read a task into a checked PDDL problem, which is the result's `problem_pddl`."""
-    from llmp.pipeline import prose
+    from llmp import pipeline
+    from llmp.reading.options import ReadOptions
 
-    return prose.translate(task, prose.ReadOptions(domain=domain, model=model, base_url=base_url, care=care))
+    return pipeline.translate(task, ReadOptions(domain=domain, model=model, base_url=base_url, care=care))
 
 
 def solve(
@@ -70,22 +69,22 @@ def solve(
     quality: Literal["default", "optimal", "fast"] = "default",
 ) -> Result:
     """Solve a PDDL problem file, and validate the plan."""
-    from llmp.pipeline import pddl_files
-    from llmp.pipeline.solution import SolveOptions
+    from llmp import pddl_files
+    from llmp.solution import SolveOptions
 
     return pddl_files.solve(domain, problem, SolveOptions(backend=backend, timeout=timeout, quality=quality))
 
 
 def check(domain: str | Path, problem: str | Path | None = None) -> Result:
     """Find every fault in the files. Warnings leave the status `valid`."""
-    from llmp.pipeline import pddl_files
+    from llmp import pddl_files
 
     return pddl_files.check(domain, problem)
 
 
 def validate(domain: str | Path, problem: str | Path, plan: str | Path) -> Result:
     """Replay a plan file, and name the first step that fails."""
-    from llmp.pipeline import pddl_files
+    from llmp import pddl_files
 
     return pddl_files.validate(domain, problem, plan)
 
@@ -115,10 +114,10 @@ def run(
     `forbid` names actions that no plan may use. `backend`, `timeout` and `quality` are for replanning.
     The rest is for workflows: `model` writes the answer, and is by default the one that read the request.
     """
+    from llmp.commands import starting
     from llmp.execution import runs
     from llmp.execution.state import Settings
-    from llmp.workflow.models import ModelChoice
-    from llmp.workflow.runs import models_for, starting
+    from llmp.llm.models import ModelChoice, Models
 
     settings = Settings(
         simulated=simulate,
@@ -130,7 +129,7 @@ def run(
         quality=quality,
     )
     driver = runs.Driver(tools=tools, approve=approve, on_event=on_event, backend=backend)
-    with closing(models_for(solution, ModelChoice(model=model, base_url=base_url, step_model=step_model))) as models:
+    with closing(Models(ModelChoice(model=model, base_url=base_url, step_model=step_model))) as models:
         return runs.start(solution, starting(solution, driver, models, reflect), settings)
 
 
@@ -155,9 +154,9 @@ def resume(
     `done` and `redo` say, of steps whose outcome is unknown, that they did or did not happen. `ban` rules steps out.
     `goal` lists the facts of a goal that replaces the run's. By default a workflow keeps the models it named.
     """
+    from llmp.commands import resuming
     from llmp.execution import runs
-    from llmp.workflow.models import ModelChoice
-    from llmp.workflow.runs import resuming
+    from llmp.llm.models import ModelChoice
 
     driver = runs.Driver(tools=tools, approve=approve, on_event=on_event, backend=backend)
     orders = runs.Orders(done=tuple(done), redo=tuple(redo), ban=tuple(ban), goal=goal)
@@ -181,3 +180,13 @@ def runs(run_id: str | None = None) -> list[RunSummary] | Run:
     from llmp.execution.store import list_runs
 
     return list_runs() if run_id is None else show(run_id)
+
+
+def _as_html(result: Result) -> str:
+    from llmp.report.page import fragment
+
+    return fragment(result)
+
+
+# Notebooks show the report, which stands on every layer above `results`.
+Result._repr_html_ = _as_html  # type: ignore[attr-defined]

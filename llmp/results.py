@@ -1,7 +1,6 @@
 """What every command returns. The field names are those of `--json`."""
 
 from dataclasses import asdict, dataclass, field, fields
-from importlib import import_module
 from typing import Any, Literal
 
 from llmp.errors import Issue
@@ -74,7 +73,3 @@ class Result:
         for entry in data["reading"]:
             entry["statements"] = list(entry["statements"])
         return data
-
-    def _repr_html_(self) -> str:
-        """Notebooks show the report. It is imported by name, because it stands on every layer above this one."""
-        return str(import_module("llmp.report.page").fragment(self))

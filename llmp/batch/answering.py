@@ -5,16 +5,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from llmp import pipeline
 from llmp.batch.domains import Domains
 from llmp.batch.scoring import Verdict, judge
 from llmp.batch.sharing import SharedModel
 from llmp.batch.tasks import Task
 from llmp.batch.workers import Workers, WorkersLostError
 from llmp.errors import InputError, Issue, LlmpError, UnavailableError
-from llmp.pipeline import prose
-from llmp.pipeline.pddl_files import solve_text
-from llmp.pipeline.solution import SolveOptions
+from llmp.pddl_files import solve_text
+from llmp.reading.options import ReadOptions
 from llmp.results import Result
+from llmp.solution import SolveOptions
 from llmp.solving.protocol import Outcome
 
 
@@ -22,7 +23,7 @@ class Answerer:
     """Safe to use from several threads. `reading.model` is set aside for `model`."""
 
     def __init__(
-        self, reading: prose.ReadOptions, solving: SolveOptions, model: SharedModel, workers: Workers, domains: Domains
+        self, reading: ReadOptions, solving: SolveOptions, model: SharedModel, workers: Workers, domains: Domains
     ) -> None:
         self._reading, self._solving = replace(reading, model=model, ask=None), solving
         self._model, self._workers, self._domains = model, workers, domains
@@ -59,7 +60,7 @@ class Answerer:
             domain = self._domains.of_problem(task.text, task.domain)
             return self._workers.call(partial(solve_text, domain, task.text.content, task.text.file, self._solving))
         reading = replace(self._reading, domain=task.domain)
-        return prose.plan(task.text.content, reading, self._remotely, explain=False)
+        return pipeline.plan(task.text.content, reading, self._remotely)
 
     def _search(self, *args: Any, **options: Any) -> Outcome:
         self._model.release()

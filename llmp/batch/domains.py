@@ -13,7 +13,7 @@ from llmp.domain.scene import Scene
 from llmp.domain.statements import parse_readback
 from llmp.errors import InputError
 from llmp.pddl.writer import write_domain
-from llmp.pipeline.pddl_files import parse_problem
+from llmp.pddl_files import parse_problem
 
 _KEPT = 64
 _DECLARED = re.compile(r"^[^;\n]*?\(\s*:domain\s+([^\s()]+)", re.IGNORECASE | re.MULTILINE)

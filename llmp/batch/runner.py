@@ -22,9 +22,9 @@ from llmp.batch.workers import LocalWorkers, Workers, WorkersLostError
 from llmp.errors import InputError, UnavailableError
 from llmp.llm.choice import open_model
 from llmp.llm.protocol import Model
-from llmp.pipeline.prose import ReadOptions
-from llmp.pipeline.solution import SolveOptions
 from llmp.reading.care import parse_care
+from llmp.reading.options import ReadOptions
+from llmp.solution import SolveOptions
 from llmp.solving.race import available_cores
 
 # These say nothing about the task, so a later run tries again.

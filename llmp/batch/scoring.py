@@ -5,11 +5,10 @@ from typing import Literal
 from unicodedata import normalize
 
 from llmp.domain.scene import Scene
-from llmp.domain.words import name_key, name_words
-from llmp.pddl.validator import validate
-from llmp.pipeline.solution import Solution, SolveOptions
+from llmp.language.words import name_key, name_words
 from llmp.results import Result
-from llmp.solving.scheduling.shop import DOMAIN_NAME
+from llmp.scheduling.kinds import validate
+from llmp.solution import Solution, SolveOptions
 
 Verdict = Literal["right", "wrong", "declined"]
 """`wrong` is a plan or an "unsolvable" that llmp presented as right. `declined` is any other lack of an answer."""
@@ -43,7 +42,7 @@ def works_on(reference: Scene, result: Result, loose_names: bool = False) -> boo
         if "" in args:
             return False
         steps.append(replace(step, args=tuple(args)))
-    return validate(pddl, reference.problem, steps, back_to_back=pddl.name == DOMAIN_NAME).valid
+    return validate(pddl, reference.problem, steps).valid
 
 
 def _counterpart(name: str, label: str, types: tuple[str, ...], reference: Scene, loose_names: bool) -> str:

@@ -13,11 +13,11 @@ from llmp.batch.output import Line, encode
 from llmp.batch.runner import BatchOptions, Tally, run_batch
 from llmp.batch.tasks import read_tasks
 from llmp.cli import terminal
-from llmp.cli.display import counted
 from llmp.cli.pddl_files import solve_options
 from llmp.cli.prose import read_options
 from llmp.domain.library import open_domain
 from llmp.errors import InputError
+from llmp.report.text import counted
 from llmp.results import Status
 
 # A log gets a line now and then, where a terminal gets a moving bar.

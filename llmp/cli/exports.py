@@ -7,8 +7,8 @@ from pathlib import Path
 
 from llmp.cli import terminal
 from llmp.errors import InputError, Issue
-from llmp.pipeline.solution import Solution
 from llmp.results import Result
+from llmp.solution import Solution
 
 # Leaves room for the longest timetable before the year 9999.
 _LAST_YEAR = 9000
@@ -40,7 +40,7 @@ def write_report(options: Namespace, result: Result) -> None:
 
 def write_exports(options: Namespace, solution: Solution) -> None:
     """A file that cannot be written makes the status `error`, and the steps stay."""
-    from llmp.pipeline.exports import time_zero, to_csv, to_ical
+    from llmp.report.exports import time_zero, to_csv, to_ical
 
     is_solved = solution.status == "solved"
     write_report(options, solution)

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from llmp.cli import terminal
-from llmp.cli.display import describe_issues
 from llmp.domain.forms import list_forms
 from llmp.domain.library import locate, named_domains, open_domain
 from llmp.domain.statements import write_readback
 from llmp.errors import InputError, has_errors
+from llmp.report.text import describe_issues
 from llmp.results import Result, Status
+from llmp.scheduling.kinds import BACKENDS
 from llmp.solving.catalogue import describe_backends
 
 
@@ -34,7 +35,7 @@ def domains(options: Namespace) -> Status:
 
 
 def backends(options: Namespace) -> Status:
-    described = describe_backends()
+    described = describe_backends(BACKENDS)
     if options.json:
         terminal.print_json({"status": "done", "backends": [asdict(each) for each in described]})
         return "done"
@@ -46,7 +47,7 @@ def backends(options: Namespace) -> Status:
 
 
 def _new_domain(options: Namespace) -> Status:
-    from llmp.pipeline.authoring.scaffold import new_folder
+    from llmp.domain.authoring.scaffold import new_folder
 
     if options.domain != "new" or not options.name or not options.pddl:
         raise InputError("To start a domain, write: llmp domains new NAME --from domain.pddl")

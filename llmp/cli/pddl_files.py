@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
+from llmp import pddl_files
 from llmp.cli import terminal
-from llmp.cli.display import counted, describe_issues, describe_outcome, describe_quality, describe_size
 from llmp.cli.exports import check_exports, write_report
 from llmp.pddl.writer import write_plan
-from llmp.pipeline import pddl_files
-from llmp.pipeline.solution import SolveOptions
+from llmp.report.text import counted, describe_issues, describe_outcome, describe_quality, describe_size
 from llmp.results import Result, Status
+from llmp.solution import SolveOptions
 
 
 def solve(options: Namespace) -> Status:

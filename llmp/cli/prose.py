@@ -5,14 +5,15 @@ import re
 import sys
 from argparse import Namespace
 
+from llmp import commands, pipeline
 from llmp.cli import terminal
-from llmp.cli.display import describe_issues, describe_outcome, describe_reading
 from llmp.cli.exports import check_exports, write_exports
 from llmp.cli.pddl_files import solve_options
 from llmp.files import MAX_FILE_BYTES, decode, read_text
-from llmp.pipeline import prose
-from llmp.pipeline.solution import Solution
+from llmp.reading.options import ReadOptions
+from llmp.report.text import describe_issues, describe_outcome, describe_reading
 from llmp.results import Status
+from llmp.solution import Solution
 
 _FILE_NAME = re.compile(r"\S*[/\\]\S*|[^\n]{1,200}\.(?:txt|md|pddl|text|csv|json)", re.IGNORECASE)
 
@@ -28,7 +29,7 @@ def plan(options: Namespace) -> Status:
             lines = [*describe_reading(result), *describe_outcome(result), *describe_issues(result.issues)]
             terminal.show("\n".join(lines).rstrip())
 
-    result = prose.plan(
+    result = commands.plan(
         task_text(options.task), read_options(options), solve_options(options), not options.no_explain, show_steps
     )
     write_exports(options, result)
@@ -42,7 +43,7 @@ def plan(options: Namespace) -> Status:
 
 
 def translate(options: Namespace) -> Status:
-    result = prose.translate(task_text(options.task), read_options(options))
+    result = pipeline.translate(task_text(options.task), read_options(options))
     if options.json:
         terminal.print_json(result.to_dict())
         return result.status
@@ -59,9 +60,9 @@ def task_text(task: str) -> str:
     return read_text(task) if os.path.exists(task) or _FILE_NAME.fullmatch(task) else task  # noqa: PTH110
 
 
-def read_options(options: Namespace) -> prose.ReadOptions:
+def read_options(options: Namespace) -> ReadOptions:
     may_ask = terminal.is_interactive() and not options.json
-    return prose.ReadOptions(
+    return ReadOptions(
         domain=options.domain,
         model=options.model,
         base_url=options.base_url,

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
+from llmp import commands, pddl_files, pipeline
 from llmp.cli import terminal
-from llmp.cli.display import describe_issues, describe_outcome, describe_reading
 from llmp.cli.pddl_files import solve_options
 from llmp.cli.prose import read_options, task_text
 from llmp.cli.tools_file import load_tools, stdout_diverted
@@ -20,13 +20,11 @@ from llmp.execution import runs, store
 from llmp.execution.records import Event, Run
 from llmp.execution.state import Settings
 from llmp.execution.tools import Tools
-from llmp.pipeline import pddl_files, prose
-from llmp.pipeline.solution import Solution
+from llmp.llm.models import ModelChoice, Models
 from llmp.reading.typed import as_typed
+from llmp.report.text import describe_issues, describe_outcome, describe_reading
 from llmp.results import Status
-from llmp.workflow import reading as workflow
-from llmp.workflow.models import ModelChoice, Models
-from llmp.workflow.runs import resuming, starting
+from llmp.solution import Solution
 
 _BAN = re.compile(r"ban\s+(?:steps?\s+)?([0-9][0-9,\s]*)", re.IGNORECASE)
 _YES, _NO = ("y", "yes"), ("n", "no")
@@ -40,7 +38,7 @@ def run(options: Namespace) -> Status:
         text = None if options.task.lower().endswith(".pddl") else task_text(options.task)
         while True:
             solution = _solve(options, text, console.driver.tools, models)
-            console.driver = starting(solution, console.driver, models, options.reflect)
+            console.driver = commands.starting(solution, console.driver, models, options.reflect)
             with console.resumable():
                 result = runs.start(solution, replace(console.driver, backend=options.backend), settings)
                 result, correction = console.converse(result, may_correct=text is not None)
@@ -60,7 +58,9 @@ def resume(options: Namespace) -> Status:
     is_over = events[-1].data.get("status") == "done" and orders == runs.Orders()
     with stdout_diverted():
         console = _Console(options, None if is_over else options.tools or stored["tools_file"])
-        overseen = resuming(options.run_id, console.driver, _model_choice(options), options.reflect, terminal.note)
+        overseen = commands.resuming(
+            options.run_id, console.driver, _model_choice(options), options.reflect, terminal.note
+        )
         with overseen as console.driver, console.resumable():
             result, _ = console.converse(runs.resume(options.run_id, console.driver, orders, _changes(options)))
     return _report(result, options)
@@ -118,7 +118,7 @@ class _Console:
         lines = [f"  {'+' if marked and not step.approved else ' '} {step.id}. {step.text}" for step in left]
         terminal.note("\n".join(["", "Plan, with + for what is new:" if marked else "Plan:", *lines, ""]))
         other = "the facts of a new goal" if result.spent["calls"] or not result.reading else "a correction"
-        is_fixed = result.spent["calls"] and self.driver.overseer.owns_goal
+        is_fixed = result.spent["calls"] and self.driver.hooks.owns_goal
         self._answer = terminal.ask(
             "Carry it out? yes, no, " + ("or 'ban STEP'" if is_fixed else f"'ban STEP', or {other}")
         )
@@ -135,10 +135,10 @@ class _Console:
 
 def _solve(options: Namespace, text: str | None, tools: Tools | None, models: Models) -> Solution:
     solution: Solution
-    if text is not None and tools and workflow.is_workflow(options.domain):
-        solution = workflow.plan(text, options.domain, tools, models, solve_options(options))
+    if text is not None and tools and commands.is_workflow(options.domain):
+        solution = commands.plan_workflow(text, options.domain, tools, models, solve_options(options))
     elif text is not None:
-        solution = prose.plan(text, read_options(options), solve_options(options), explain=False)
+        solution = pipeline.plan(text, read_options(options), solve_options(options))
     elif options.domain is None:
         raise InputError("A PDDL problem needs --domain.")
     else:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import UNNAMED, Slot, Statement
-from llmp.domain.numbers import whole_number
 from llmp.domain.objects import Objects
 from llmp.domain.rules import Call, Constant
 from llmp.domain.values import TIME_KINDS, Term
-from llmp.domain.words import name_key, name_words
+from llmp.language.numbers import whole_number
+from llmp.language.words import name_key, name_words
 from llmp.pddl.model import And, Atom, Problem
 
 if TYPE_CHECKING:
-    from llmp.domain.times.context import Mention, TimeContext
+    from llmp.language.times.context import Mention, TimeContext
 
 RuleFact = tuple[str, tuple[Term, ...]]
 
@@ -62,7 +62,7 @@ def time_context(folder: DomainFolder, claims: Sequence[Statement]) -> "TimeCont
     ]
     if not mentions:
         return None
-    from llmp.domain.times.context import TimeContext
+    from llmp.language.times.context import TimeContext
 
     return TimeContext(mentions)
 
@@ -110,7 +110,7 @@ def _replaces(correction: Statement, earlier: Statement) -> bool:
         return False
     if not (periods := _settled_periods(correction)):
         return True
-    from llmp.domain.times.periods import restates
+    from llmp.language.times.periods import restates
 
     return restates(periods, _settled_periods(earlier))
 
@@ -120,7 +120,7 @@ def _rest(correction: Statement, earlier: Statement) -> Statement | None:
     slot = next((slot.name for slot in earlier.form.slots if slot.value_kind == "period"), None)
     if slot is None or correction.form != earlier.form:
         return None
-    from llmp.domain.times.periods import left_standing
+    from llmp.language.times.periods import left_standing
 
     rest = left_standing(correction.fillers[slot], earlier.fillers[slot])
     return replace(earlier, fillers={**earlier.fillers, slot: rest}) if rest else None
@@ -150,7 +150,7 @@ def _term(slot: Slot, words: str, objects: Objects) -> Term:
 
 
 def _mention(folder: DomainFolder, claim: Statement, slot: Slot, position: int) -> "Mention":
-    from llmp.domain.times.context import Mention
+    from llmp.language.times.context import Mention
 
     return Mention(slot.types[0], claim.fillers[slot.name], folder.roles.get(claim.form.name, ""), position)
 

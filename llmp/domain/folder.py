@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from llmp.domain.bare import bare_example, bare_forms
 from llmp.domain.forms import Form, Slot, parse_templates
-from llmp.domain.places import FolderError, Places, format_faults
 from llmp.domain.statements import Passage, nearest_form, parse_readback
+from llmp.domain.toml_lines import FolderError, TomlLines, format_faults
 from llmp.domain.values import VALUE_KINDS
 from llmp.errors import InputError, Issue
 from llmp.files import read_text
@@ -79,7 +79,9 @@ def pddl_file_of(folder: Path) -> Path:
         return folder / "domain.pddl"
     file = folder / Path(manifest_of(folder).pddl).expanduser()
     if not os.path.isfile(file):  # noqa: PTH113
-        raise FolderError([Places(folder / "domain.toml").issue(("pddl",), "missing-file", f"there is no file {file}")])
+        raise FolderError(
+            [TomlLines(folder / "domain.toml").issue(("pddl",), "missing-file", f"there is no file {file}")]
+        )
     return file
 
 
@@ -94,7 +96,7 @@ def manifest_of(folder: Path) -> "Manifest":
         return read_manifest(path)
     except InputError as error:
         if isinstance(error.__context__, ValidationError):
-            raise FolderError(format_faults(error.__context__, Places(path))) from None
+            raise FolderError(format_faults(error.__context__, TomlLines(path))) from None
         if placed := re.fullmatch(r":(\d+): (.*)", str(error).removeprefix(str(path)), re.DOTALL):
             raise FolderError([Issue(code="syntax", message=placed[2], file=str(path), line=int(placed[1]))]) from None
         raise
@@ -106,7 +108,7 @@ def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
     bare = replace(bare_folder(pddl), name=folder.resolve().name)
     if not path.exists():
         return bare, []
-    manifest, places = manifest_of(folder), Places(path)
+    manifest, lines = manifest_of(folder), TomlLines(path)
     known_types = {*pddl.types, *manifest.kinds}
     kinds = manifest.kinds | _aliases(known_types)
     forms, rules, faults = [], [], []
@@ -114,15 +116,15 @@ def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
         try:
             forms.append(_with_object_slots(_form(name, entry, known_types), known_types))
         except ValueError as error:
-            faults.append(places.issue(("forms", name, "say"), "form", str(error)))
+            faults.append(lines.issue(("forms", name, "say"), "form", str(error)))
             continue
         if unknown := set(entry.settles[1:]) - {slot.name for slot in forms[-1].slots}:
-            faults.append(places.issue(("forms", name, "settles"), "form", f'"{min(unknown)}" is not a slot'))
+            faults.append(lines.issue(("forms", name, "settles"), "form", f'"{min(unknown)}" is not a slot'))
         for head, text in (("init", entry.init), ("goal", entry.goal)):
             try:
                 rules += _shorthand(forms[-1], head, text, replace(bare, kinds=kinds)) if isinstance(text, str) else []
             except ValueError as error:
-                faults.append(places.issue(("forms", name, head), "form", str(error)))
+                faults.append(lines.issue(("forms", name, head), "form", str(error)))
     has_every_form = len(forms) == len(manifest.forms)
     if not manifest.forms:
         forms, rules = list(bare.forms), [bare.rules]
@@ -132,14 +134,14 @@ def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
         examples.append(tuple(passages))
         for _, line in strays:
             message = f'"{line}" fits no form; the nearest is "{nearest_form(line, forms)}"'
-            faults.append(places.issue(("examples", index), "example", message, within=line))
+            faults.append(lines.issue(("examples", index), "example", message, within=line))
     rules_file = folder / "rules.lp"
     written_rules = [read_text(rules_file) if rules_file.exists() else ""]
     for index, name in enumerate(manifest.shared_rules):
         try:
             written_rules.append(f"#program base.\n{read_text(folder / name)}")
         except InputError as error:
-            faults.append(places.issue(("shared_rules", index), "missing-file", str(error)))
+            faults.append(lines.issue(("shared_rules", index), "missing-file", str(error)))
     loaded = replace(
         bare,
         summary=manifest.summary,

@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Literal
 
 from llmp.domain.values import VALUE_KINDS
-from llmp.domain.words import is_plain_name
+from llmp.language.words import is_plain_name
 
 CORRECTION = "correction: "
 UNNAMED = ""

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from llmp.domain.folder import DomainFolder, bare_folder, load_folder, pddl_file_of
-from llmp.domain.places import FolderError
+from llmp.domain.toml_lines import FolderError
 from llmp.errors import InputError, Issue, has_errors
 from llmp.files import read_text
 from llmp.pddl.reader import read_domain

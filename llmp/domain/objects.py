@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import UNNAMED, Slot, Statement
-from llmp.domain.words import name_key
+from llmp.language.words import name_key
 
 _RESERVED = frozenset({"and", "or", "not", "imply", "exists", "forall", "when", "either", "object", "number", "at"})
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from llmp.domain.folder import DomainFolder
-from llmp.domain.times.calendar import Calendar
+from llmp.language.times.calendar import Calendar
 from llmp.pddl.model import Fact, Parameter, PlanStep, Problem
 from llmp.results import Step
 

@@ -8,7 +8,7 @@ from functools import cache
 
 from llmp.domain.forms import CORRECTION, Form, Slot, Statement, Template
 from llmp.domain.values import VALUE_KINDS
-from llmp.domain.words import MAX_NAME_LENGTH, fold, is_plain_name, words_of
+from llmp.language.words import MAX_NAME_LENGTH, fold, is_plain_name, words_of
 
 _QUOTES = str.maketrans({"“": '"', "”": '"', "„": '"', "’": "'", "‘": "'", "，": ", ", "、": ", ", "：": ": "})
 _QUOTED = re.compile(r'"[^"]*"')

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from llmp.domain.numbers import NUMBER, whole_number
-from llmp.domain.words import HAN
+from llmp.language.numbers import NUMBER, whole_number
+from llmp.language.words import HAN
 
 Term = int | str | tuple["Term", ...]
 """A value as the rules see it."""
@@ -27,7 +27,7 @@ _LONE_NUMBER = re.compile(rf"(?<![^\W{HAN}])(?<![\w][.:-]){NUMBER}(?![^\W{HAN}]|
 def _lazy(function: str) -> Callable[[str], Any]:
     """The patterns for times take a moment to compile, which only tasks with times should pay."""
     module, name = function.split(".")
-    return lambda text: getattr(import_module(f"llmp.domain.times.{module}"), name)(text)
+    return lambda text: getattr(import_module(f"llmp.language.times.{module}"), name)(text)
 
 
 TIME_KINDS: Mapping[str, ValueKind] = {

@@ -8,8 +8,8 @@ from typing import Any
 
 from llmp.domain.objects import Objects
 from llmp.domain.scene import Scene
-from llmp.domain.words import name_key
 from llmp.execution.task import Task
+from llmp.language.words import name_key
 from llmp.pddl.evaluation import Changes, Situation
 from llmp.pddl.logic import conjuncts, substitute, variables
 from llmp.pddl.model import And, Atom, Fact, Formula, Not, Problem

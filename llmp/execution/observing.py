@@ -6,13 +6,13 @@ from functools import partial
 from llmp.errors import InputError
 from llmp.execution.bindings import Bindings
 from llmp.execution.calls import Calls
+from llmp.execution.derived_facts import DerivedFacts, derived_facts
 from llmp.execution.journal import Journal
 from llmp.execution.knowledge import literal_goal, write_changes
 from llmp.execution.planning import Planner
 from llmp.execution.records import Evidence, Trigger
 from llmp.execution.sensing import Interpreter, Sighting
 from llmp.execution.state import Entry
-from llmp.execution.upkeep import Upkeep, upkeep
 from llmp.pddl.evaluation import Changes
 from llmp.pddl.logic import conjuncts, walk
 from llmp.pddl.model import Atom, Comparison, Fact, Formula
@@ -33,8 +33,8 @@ class Observer:
         self._interpreter = self._sensor and Interpreter(self._knowledge, self._sensor.sees_all)
         self._seen: Sighting | None = None
         self._followers = self._state.task.bookkeeping_predicates | planner.counters
-        self._upkeep = upkeep(self._knowledge) if self._sensor else Upkeep()
-        self._followers |= self._upkeep.predicates
+        self._derived = derived_facts(self._knowledge) if self._sensor else DerivedFacts()
+        self._followers |= self._derived.predicates
 
     def look(self) -> Trigger | None:
         """Why the plan needs checking, if it does."""
@@ -137,7 +137,7 @@ class Observer:
         if any(news := seen.news(knowledge, unsettled)):
             self._journal.add("observed", _seen(knowledge.say_changes(news)), objects={}, **write_changes(news))
         trigger: Trigger | None = "observation" if any(news) or seen.objects or is_later else None
-        if any(news) or seen.objects or is_stale or self._upkeep.assumptions:
+        if any(news) or seen.objects or is_stale or self._derived.assumptions:
             trigger = self._keep_up(seen) or trigger
         if seen.goal and set(conjuncts(literal_goal(seen.goal))) != set(conjuncts(knowledge.scene.problem.goal)):
             change_goal(self._journal, seen.goal)
@@ -146,7 +146,7 @@ class Observer:
 
     def _keep_up(self, seen: Sighting) -> Trigger | None:
         try:
-            derived = self._upkeep = upkeep(self._knowledge)
+            derived = self._derived = derived_facts(self._knowledge)
         except InputError as error:
             raise SensorError(f"The sensor's report cannot be used: {error}") from None
         added = frozenset(fact for fact in derived.changes.added if seen.shows(fact) is not False)

@@ -11,9 +11,9 @@ from llmp.execution.state import Entry, RunState
 from llmp.execution.task import Signature
 from llmp.pddl import model as m
 from llmp.pddl.evaluation import Changes
+from llmp.scheduling.kinds import solve
 from llmp.solving.features import profile_of
 from llmp.solving.protocol import Backend, Outcome
-from llmp.solving.solver import solve
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from llmp.execution.state import Entry
 from llmp.execution.task import Signature
 from llmp.pddl.formulas import counted
 from llmp.pddl.model import Number, PlanStep
-from llmp.pipeline.solution import Solution, as_float
 from llmp.results import Status
+from llmp.solution import Solution, as_float
 
 _MOST_SHOWN = 20
 

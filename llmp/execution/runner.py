@@ -7,9 +7,9 @@ from dataclasses import asdict
 
 from llmp.execution.bindings import Bindings
 from llmp.execution.calls import Calls, Ending, storable
+from llmp.execution.hooks import RunHooks
 from llmp.execution.journal import Journal
 from llmp.execution.observing import Observer, SensorError
-from llmp.execution.overseer import Overseer
 from llmp.execution.planning import Fault, Planner
 from llmp.execution.records import Run, Trigger
 from llmp.execution.report import snapshot
@@ -18,7 +18,7 @@ from llmp.execution.schedules import SchedulePlanner
 from llmp.execution.sequences import SequencePlanner
 from llmp.execution.state import Entry
 from llmp.pddl.formulas import counted
-from llmp.pipeline.solution import Solution
+from llmp.solution import Solution
 from llmp.solving.protocol import Backend
 
 Approve = bool | Callable[[Run], bool]
@@ -28,10 +28,10 @@ class Runner:
     """Drives one run until it is done, has failed, or needs the user."""
 
     def __init__(
-        self, journal: Journal, bindings: Bindings, approve: Approve, backend: str | Backend | None, overseer: Overseer
+        self, journal: Journal, bindings: Bindings, approve: Approve, backend: str | Backend | None, hooks: RunHooks
     ) -> None:
         self._journal, self._state, self._bindings, self._approve = journal, journal.state, bindings, approve
-        state, self._calls, self._overseer = journal.state, Calls(), overseer
+        state, self._calls, self._overseer = journal.state, Calls(), hooks
         allowed = bindings.actions.keys() - state.settings.forbid
         kind = SchedulePlanner if state.task.is_timed else SequencePlanner
         self._planner: Planner = kind(state, allowed, backend or state.settings.backend)

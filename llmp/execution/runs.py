@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from llmp.errors import InputError
+from llmp.execution.hooks import RunHooks
 from llmp.execution.journal import Journal, OnEvent, new_event
 from llmp.execution.knowledge import Knowledge
 from llmp.execution.naming import Names
 from llmp.execution.observing import change_goal
-from llmp.execution.overseer import Overseer
 from llmp.execution.records import Run
 from llmp.execution.report import snapshot
 from llmp.execution.runner import Approve, Runner
@@ -19,8 +19,8 @@ from llmp.execution.store import Log, read_events, status_of
 from llmp.execution.task import Task, freeze
 from llmp.execution.tools import Tools, action_key, registered
 from llmp.pddl.tokens import suggestion
-from llmp.pipeline.solution import Solution
 from llmp.results import Result
+from llmp.solution import Solution
 from llmp.solving.protocol import Backend
 
 Goal = str | Sequence[str | Sequence[str]]
@@ -34,7 +34,7 @@ class Driver:
     approve: Approve = True
     on_event: OnEvent | None = None
     backend: str | Backend | None = None
-    overseer: Overseer = field(default_factory=Overseer)
+    hooks: RunHooks = field(default_factory=RunHooks)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +59,7 @@ def start(solution: Result, driver: Driver, settings: Settings) -> Run:
     frozen = freeze(solution.scene, solution.passages)
     task = Task(frozen)
     settings = _checked(settings, task, driver)
-    bindings = driver.overseer.bind(task, driver.tools)
+    bindings = driver.hooks.bind(task, driver.tools)
     bindings.require(step.action for step in solution.plan if step.action not in settings.forbid)
     with closing(Log()) as log:
         created = new_event(
@@ -73,10 +73,10 @@ def start(solution: Result, driver: Driver, settings: Settings) -> Run:
             assumptions=solution.assumptions,
             issues=[asdict(issue) for issue in solution.issues if issue.severity == "warning"],
             usage=solution.usage,
-            **driver.overseer.origin(),
+            **driver.hooks.origin(),
         )
         journal = Journal(log, driver.on_event, created, task)
-        return Runner(journal, bindings, driver.approve, driver.backend, driver.overseer).drive(solution)
+        return Runner(journal, bindings, driver.approve, driver.backend, driver.hooks).drive(solution)
 
 
 def resume(run_id: str, driver: Driver, orders: Orders, changes: Mapping[str, Any]) -> Run:
@@ -86,7 +86,7 @@ def resume(run_id: str, driver: Driver, orders: Orders, changes: Mapping[str, An
         state, status = journal.state, (journal.state.stop or {}).get("status")
         if status == "done" and orders == Orders():
             return snapshot(log.run_id, state, log.events, "done")
-        if orders.goal is not None and driver.overseer.owns_goal:
+        if orders.goal is not None and driver.hooks.owns_goal:
             raise InputError(f"Run {log.run_id} serves one request. For another goal, start a new run.")
         if state.settings.simulated and driver.tools is not None:
             raise InputError(f"Run {log.run_id} is a simulation, so it takes no tools. Start a new run.")
@@ -94,7 +94,7 @@ def resume(run_id: str, driver: Driver, orders: Orders, changes: Mapping[str, An
             raise InputError(f"Run {log.run_id} needs its tools to go on.")
         forbid = (*state.settings.forbid, *changes.get("forbid", ()))
         settings = _checked(replace(state.settings, **{**changes, "forbid": forbid}), state.task, driver)
-        bindings = driver.overseer.bind(state.task, driver.tools)
+        bindings = driver.hooks.bind(state.task, driver.tools)
         bindings.require(e.step.action for e in state.plan.values() if e.step.action not in settings.forbid)
         text, afresh = f"Resumed run {log.run_id}", status == "failed"
         journal.add("resumed", text, run_id=log.run_id, settings=asdict(settings), afresh=afresh)
@@ -103,7 +103,7 @@ def resume(run_id: str, driver: Driver, orders: Orders, changes: Mapping[str, An
                 error = "the run was cut off during its call"
                 text = f"The outcome of step {entry.id} is unknown: {error}"
                 journal.add("cut_off", text, entry, error=error, abandoned=False, counts=False)
-        runner = Runner(journal, bindings, driver.approve, driver.backend, driver.overseer)
+        runner = Runner(journal, bindings, driver.approve, driver.backend, driver.hooks)
         _obey(orders, journal, runner)
         return runner.drive(trigger="observation" if orders.goal is None else "goal_changed")
 
@@ -142,7 +142,7 @@ def _checked(settings: Settings, task: Task, driver: Driver) -> Settings:
     for name, least in (("parallel", 1), ("retries", 0), ("replans", 0)):
         if not isinstance(value := getattr(settings, name), int) or value < least:
             raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}")
-    actions = {action_key(name): name for name in [*task.actions, *driver.overseer.tool_names()]}
+    actions = {action_key(name): name for name in [*task.actions, *driver.hooks.tool_names()]}
     for name in settings.forbid:
         if action_key(name) not in actions:
             near = suggestion(name, list(actions.values())) or f"; it has {', '.join(actions.values())}"

@@ -80,7 +80,7 @@ class RunState:
         self.failures: Counter[Signature] = Counter()
         self.assumptions: dict[str, None] = dict.fromkeys(created.data["assumptions"])
         self.notes: list[Mapping[str, Any]] = []
-        """What the run's overseer put on record."""
+        """What the run's hooks put on record."""
         self.revision = self.calls = self.retries = self.replans_forgiven = 0
         self.planned: Mapping[str, Any] = {}
         self.stop: Mapping[str, Any] | None = None

@@ -11,16 +11,15 @@ from llmp.domain.folder import DomainFolder
 from llmp.domain.objects import Objects
 from llmp.domain.scene import Scene
 from llmp.domain.statements import Passage
-from llmp.domain.times.calendar import Calendar
-from llmp.domain.times.days import Day
-from llmp.domain.times.units import MINUTE
 from llmp.errors import InputError
+from llmp.language.times.calendar import Calendar
+from llmp.language.times.days import Day
+from llmp.language.times.units import MINUTE
 from llmp.pddl.model import Action, DurativeAction, Parameter, PlanStep
 from llmp.pddl.reader import read_domain, read_problem
 from llmp.pddl.writer import write_domain, write_problem
-from llmp.pipeline.timetable import lay_out
 from llmp.results import Step
-from llmp.solving.scheduling.shop import DOMAIN_NAME
+from llmp.scheduling.kinds import kind_of
 
 Signature = tuple[str, ...]
 """A step as people know it: its action and its arguments, less the bookkeeping ones."""
@@ -40,7 +39,7 @@ def freeze(scene: Scene, passages: Sequence[Passage]) -> dict[str, Any]:
         "made_from": dict(scene.made_from),
         "has_clock": scene.calendar.has_clock,
         "first_day": scene.calendar.first_day and astuple(scene.calendar.first_day),
-        "is_timetable": folder.pddl.name == DOMAIN_NAME and bool(passages),
+        "is_timetable": bool(kind_of(folder.pddl) and passages),
         "bookkeeping": list(folder.bookkeeping),
         "action_wording": dict(folder.action_wording),
         "fact_wording": dict(folder.fact_wording),
@@ -74,8 +73,8 @@ class Task:
         made_from = {name: tuple(names) for name, names in frozen["made_from"].items()}
         calendar = Calendar(frozen["has_clock"], frozen["first_day"] and Day(*frozen["first_day"]))
         self.scene = Scene(folder, problem, frozen["labels"], made_from, calendar)
-        self._is_timetable = frozen["is_timetable"]
-        self.opening = Fraction(lay_out(self.scene, ())[0].opens, MINUTE) if self._is_timetable else 0
+        self._kind = kind_of(domain) if frozen["is_timetable"] else None
+        self.opening = Fraction(self._kind.lay_out(self.scene, ())[0].opens, MINUTE) if self._kind else 0
         """The time from which a makespan counts."""
         self.stated: list[RuleFact] = [(name, _tuples(terms)) for name, terms in frozen["stated"]]
         self.actions: Mapping[str, Action | DurativeAction] = {**domain.actions, **domain.durative_actions}
@@ -89,7 +88,7 @@ class Task:
 
     def say_steps(self, scene: Scene, steps: Sequence[PlanStep]) -> list[Step]:
         """As `plan` shows them."""
-        return lay_out(scene, steps)[1] if self._is_timetable else list(map(scene.say_step, steps))
+        return self._kind.lay_out(scene, steps)[1] if self._kind else list(map(scene.say_step, steps))
 
     def is_bookkeeping(self, parameter: Parameter) -> bool:
         return all(self.domain.ancestors(each) & set(self.scene.folder.bookkeeping) for each in parameter.types)

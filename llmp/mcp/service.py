@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from llmp import pddl_files, pipeline
 from llmp.domain.forms import list_forms
 from llmp.domain.library import open_domain
 from llmp.domain.statements import write_readback
@@ -18,9 +19,9 @@ from llmp.llm.protocol import Model
 from llmp.mcp.access import Access
 from llmp.mcp.statements import plan_statements
 from llmp.pddl.model import Action, DurativeAction
-from llmp.pipeline import pddl_files, prose
-from llmp.pipeline.solution import SolveOptions
+from llmp.reading.options import ReadOptions
 from llmp.results import Result
+from llmp.solution import SolveOptions
 from llmp.solving.protocol import Quality
 
 Domain = Annotated[str, Field(description="A name from list_domains, a path in the server's folders, or PDDL text")]
@@ -93,10 +94,8 @@ class Service:
         Compare `reading` with the task before you trust the plan. Without a domain, the model picks one.
         """
         with self._inputs() as inputs:
-            reading = prose.ReadOptions(domain=None if domain is None else inputs.domain(domain), model=self._model)
-            return inputs.answer(
-                prose.plan(task, reading, SolveOptions(timeout=timeout, quality=quality), explain=False)
-            )
+            reading = ReadOptions(domain=None if domain is None else inputs.domain(domain), model=self._model)
+            return inputs.answer(pipeline.plan(task, reading, SolveOptions(timeout=timeout, quality=quality)))
 
     def check(self, domain: Domain, problem: Problem | None = None) -> Answer:
         """Report every fault in a PDDL domain, and in a problem if one is given, with its line and column."""

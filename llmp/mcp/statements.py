@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
+from llmp import pipeline
 from llmp.domain.folder import DomainFolder
 from llmp.domain.library import open_domain
 from llmp.domain.statements import nearest_form, parse_readback
-from llmp.domain.words import mentioned
 from llmp.errors import InputError, Issue, has_errors
 from llmp.files import tidy
+from llmp.language.words import mentioned
 from llmp.llm.protocol import Reply, Request
-from llmp.pipeline import prose
-from llmp.pipeline.solution import SolveOptions
+from llmp.reading.options import MAX_TASK_CHARACTERS, ReadOptions
 from llmp.reading.typed import build_from
 from llmp.results import Result
+from llmp.solution import SolveOptions
 
 _MOST_STRAYS, _MOST_LINES_CITED = 30, 6
 _HOW = 'Keep its fixed words, fill each {slot}, and put a name in double quotes if it has a word such as "and" or "in".'
@@ -32,10 +33,10 @@ def plan_statements(text: str, domain: Path, solving: SolveOptions) -> Result:
     folder, faults = open_domain(domain)
     if folder is None or has_errors(faults):
         return Result(status="invalid", issues=faults)
-    if len(text) <= prose.MAX_TASK_CHARACTERS and (strays := parse_readback(text := tidy(text), folder.forms)[1]):
+    if len(text) <= MAX_TASK_CHARACTERS and (strays := parse_readback(text := tidy(text), folder.forms)[1]):
         issues = [_stray(number, line, folder) for number, line in strays[:_MOST_STRAYS]]
         return Result(status="invalid", domain=folder.name, issues=issues)
-    result = prose.plan(text, prose.ReadOptions(domain=domain, model=_NoModel()), solving, explain=False)
+    result = pipeline.plan(text, ReadOptions(domain=domain, model=_NoModel()), solving)
     if result.questions:
         names = {each.text: each.names for each in build_from(folder, list(result.passages)).questions}
         result.issues += [_objection(question, names.get(question, ()), text) for question in result.questions]

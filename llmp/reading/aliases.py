@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from llmp.domain.folder import DomainFolder
 from llmp.domain.objects import Objects
 from llmp.domain.statements import Passage
-from llmp.domain.words import name_key, name_words
+from llmp.language.words import name_key, name_words
 
 # In "parcel p7" the name is the code. In "Room 7" and "Ward B" the noun is part of it.
 _NOUN_THEN_CODE = re.compile(r"([^\W\d_]{3,}) ([^\W\d_]+[-_]?\d[\w-]*)")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from llmp.domain.forms import Form
 from llmp.domain.statements import Passage
-from llmp.domain.words import mentioned
+from llmp.language.words import mentioned
 
 _CLAUSE_BREAK = re.compile(r"[,;:，；：()]|\b(?:but|since|because|while|so)\b", re.IGNORECASE)
 _DENIAL = (

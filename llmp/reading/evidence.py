@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage
-from llmp.domain.times.units import Span
-from llmp.domain.words import HAN, is_function_word, mentioned, name_words
+from llmp.language.times.units import Span
+from llmp.language.words import HAN, is_function_word, mentioned, name_words
 from llmp.reading.spans import value_spans
 
 _CLAUSE_BREAK = re.compile(r"[,;，；]|\b(?:but|except|apart|other than|while|whereas|and|otherwise)\b", re.IGNORECASE)

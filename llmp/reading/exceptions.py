@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage
-from llmp.domain.words import mentioned, name_runs, name_words
+from llmp.language.words import mentioned, name_runs, name_words
 from llmp.reading.demands import speaks_of_all
 from llmp.reading.moods import says_it_stays
 from llmp.reading.rolls import listing_forms

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from llmp.domain.forms import CORRECTION, Form, Slot, Template
-from llmp.domain.numbers import whole_number
-from llmp.domain.words import HAN, is_function_word, words_of
+from llmp.language.numbers import whole_number
+from llmp.language.words import HAN, is_function_word, words_of
 from llmp.reading.evidence import Evidence
 
 NEXT_SENTENCE = "#"

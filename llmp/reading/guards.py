@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from llmp.domain.forms import UNNAMED, Form, Statement
-from llmp.domain.numbers import NUMBER, whole_number
 from llmp.domain.statements import Passage
-from llmp.domain.words import HAN, fold, is_function_word, mentioned, name_key, name_words, words_of
+from llmp.language.numbers import NUMBER, whole_number
+from llmp.language.words import HAN, fold, is_function_word, mentioned, name_key, name_words, words_of
 from llmp.reading.demands import turning_round
 from llmp.reading.evidence import signed
 from llmp.reading.exceptions import left_alone

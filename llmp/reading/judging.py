@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage
-from llmp.domain.words import mentioned, name_key, name_runs, name_words
+from llmp.language.words import mentioned, name_key, name_runs, name_words
 from llmp.reading.evidence import Evidence
 from llmp.reading.guards import borrowed, names_in, points_elsewhere
 from llmp.reading.moods import says_it_stays

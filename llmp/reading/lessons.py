@@ -8,9 +8,9 @@ from typing import Literal
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.statements import Passage, parse_statement
-from llmp.domain.words import name_words
 from llmp.errors import InputError
 from llmp.folders import home_folder
+from llmp.language.words import name_words
 
 FORMAT = 1
 _SHOWN = 3

@@ -13,7 +13,7 @@ from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import list_forms
 from llmp.domain.statements import Passage, parse_statement, write_readback
 from llmp.domain.values import TIME_KINDS
-from llmp.domain.words import name_words
+from llmp.language.words import name_words
 from llmp.llm.protocol import Message, Model, Reply, Request
 from llmp.prompts import prompt
 from llmp.reading.evidence import cued

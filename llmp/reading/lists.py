@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from llmp.domain.words import WORD, words_of
+from llmp.language.words import WORD, words_of
 
 _MAX_RANGE = 1000
 _STEM = r"[^\W\d]*[-_]?"

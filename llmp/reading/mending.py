@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from llmp.domain.building import Question
 from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage
-from llmp.domain.words import mentioned
+from llmp.language.words import mentioned
 from llmp.reading.guards import claims_of, is_faithful, left_out, names_in
 from llmp.reading.moods import around_retraction, is_retraction
 from llmp.reading.route import Manner, Route

@@ -8,7 +8,7 @@ from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Statement
 from llmp.domain.objects import Objects
 from llmp.domain.statements import Passage
-from llmp.domain.words import mentioned, name_key
+from llmp.language.words import mentioned, name_key
 
 # From the strongest break to the weakest.
 _BREAKS = (r";|\b(?:while|whereas|but)\b", r", and\b", r",", r"\band\b")

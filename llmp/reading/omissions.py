@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from llmp.domain.folder import DomainFolder
 from llmp.domain.objects import Objects
 from llmp.domain.statements import Passage
-from llmp.domain.words import mentioned, name_key, name_runs, name_words
 from llmp.errors import Issue
+from llmp.language.words import mentioned, name_key, name_runs, name_words
 from llmp.reading.demands import sounds_like_a_rule, turning_round, unmet, unread_rest
 from llmp.reading.evidence import signed
 from llmp.reading.exceptions import excepted, exempts, overlooked, undescribed, unread

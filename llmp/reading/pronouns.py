@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from llmp.domain.words import mentioned
+from llmp.language.words import mentioned
 
 # A single "it" is left to the reading itself: it is read well, and often stands for nothing.
 _FAMILIES = {"he": "he|him|his", "she": "she|her", "it": "it"}

@@ -12,6 +12,7 @@ from llmp.reading import lessons
 from llmp.reading.aliases import unify_names
 from llmp.reading.care import Budget
 from llmp.reading.neighbours import with_neighbours
+from llmp.reading.options import Ask
 from llmp.reading.route import Route
 from llmp.reading.sentences import Sentence, split_sentences
 from llmp.reading.typed import Typed, as_typed, build_from
@@ -19,9 +20,6 @@ from llmp.reading.typed import Typed, as_typed, build_from
 _MAX_ANSWERS = 8
 _PART_CHARACTERS = 600
 _YES = ("y", "yes", "ok", "nothing", "是", "可以")
-
-Ask = Callable[[str], str]
-"""Puts a question to the user. An empty answer gives up."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from llmp.domain.forms import Statement
-from llmp.domain.words import WORD, is_function_word, words_of
+from llmp.language.words import WORD, is_function_word, words_of
 from llmp.reading.lists import is_code
 
 _BETWEEN = re.compile(r"\s*[,;，、]\s*(?:and\s+)?|\s+and\s+")

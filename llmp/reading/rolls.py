@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from llmp.domain.forms import Form, Statement
-from llmp.domain.numbers import NUMBER
 from llmp.domain.statements import Passage
+from llmp.language.numbers import NUMBER
 
 _CODE = r"[^\W\d_]+[-_]?\d[\w-]*"
 _LIST = rf"(?P<codes>{_CODE}(?:(?:,? and |, ){_CODE})*)"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from llmp.domain.words import WORD, is_function_word, words_of
+from llmp.language.words import WORD, is_function_word, words_of
 
 _PLAIN_MARKS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "\u202f": " ", "\u200b": ""})
 _BULLET = re.compile(r"^\s*(?:[-*•·–]|#{1,6}|\d{1,3}[.)])\s+")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from llmp.domain.forms import UNNAMED, Slot, Statement
 from llmp.domain.values import VALUE_KINDS
-from llmp.domain.words import is_plain_name, name_key, words_of
+from llmp.language.words import is_plain_name, name_key, words_of
 
 
 class KnownNames:

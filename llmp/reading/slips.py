@@ -7,7 +7,7 @@ from dataclasses import replace
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Slot, Statement
 from llmp.domain.statements import Passage
-from llmp.domain.words import mentioned, mentions, name_runs
+from llmp.language.words import mentioned, mentions, name_runs
 from llmp.reading.shapes import KnownNames
 
 

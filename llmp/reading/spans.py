@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from llmp.domain.forms import Statement
-from llmp.domain.numbers import whole_number
-from llmp.domain.times.durations import find_durations, parse_duration
-from llmp.domain.times.periods import Days, Hours, find_stretches, find_times, parse_period
-from llmp.domain.times.units import DAY, MINUTE, Span
 from llmp.domain.values import VALUE_KINDS
-from llmp.domain.words import WORD, is_function_word
+from llmp.language.numbers import whole_number
+from llmp.language.times.durations import find_durations, parse_duration
+from llmp.language.times.periods import Days, Hours, find_stretches, find_times, parse_period
+from llmp.language.times.units import DAY, MINUTE, Span
+from llmp.language.words import WORD, is_function_word
 from llmp.reading.lists import is_code
 from llmp.reading.sentences import Sentence
 

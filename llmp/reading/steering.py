@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage
-from llmp.domain.words import fold, name_words, words_of
+from llmp.language.words import fold, name_words, words_of
 from llmp.reading.demands import speaks_of_all, unmet, unread_rest
 from llmp.reading.evidence import Evidence, better_cued, signed, signed_statement
 from llmp.reading.exceptions import exempts, forms_for_the_others, undescribed, unread, without_exceptions

@@ -8,7 +8,7 @@ from functools import partial
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Form, Statement
 from llmp.domain.statements import Passage, write_readback
-from llmp.domain.words import mentioned, words_of
+from llmp.language.words import mentioned, words_of
 from llmp.llm.protocol import Model
 from llmp.reading.exceptions import excepted, exempts, overlooked, with_others_named
 from llmp.reading.guards import left_out, names_in

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from llmp.domain.times.units import DAY, HOUR, MINUTE
-from llmp.pipeline.timetable import Timetable
+from llmp.language.times.units import DAY, HOUR, MINUTE
 from llmp.report.markup import tag
+from llmp.scheduling.timetable import Timetable
 
 _COLOURS = 6
 _MOST_TICKS = 7

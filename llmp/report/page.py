@@ -13,7 +13,7 @@ from llmp.report.graph import dependency_graph, direct_links
 from llmp.report.history import log, replans
 from llmp.report.markup import Content, tag, written
 from llmp.report.reading import reading_table
-from llmp.report.tracing import Trace, trace
+from llmp.report.step_links import Trace, trace
 from llmp.results import Result
 
 MAX_DRAWN_STEPS = 200

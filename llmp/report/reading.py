@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
-from llmp.domain.words import HAN
 from llmp.errors import Issue
+from llmp.language.words import HAN
 from llmp.report.markup import Content, tag
 from llmp.results import Result, SentenceReading
 

@@ -1,6 +1,6 @@
 """The backends that llmp knows by name. Adding one takes one entry in `ENTRIES`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.util import find_spec
@@ -47,16 +47,6 @@ class Entry:
 
 
 ENTRIES = (
-    Entry(
-        name="cpsat",
-        summary="Constraint solving, for llmp's scheduling domains only: proven best timetables",
-        supports=FEATURES,
-        load="llmp.solving.scheduling.cpsat:searches",
-        package="ortools",
-        install="pip install ortools",
-        recognises=lambda domain, problem: domain.name == "llmp-scheduling",
-        back_to_back=True,
-    ),
     Entry(
         name="fast-downward",
         summary="Heuristic search: a quick plan first, then a proof of the best",
@@ -125,9 +115,9 @@ class BackendInfo:
     summary: str
 
 
-def describe_backends() -> list[BackendInfo]:
+def describe_backends(specialists: Sequence[Entry] = ()) -> list[BackendInfo]:
     """Every backend that llmp knows. Any other installed unified-planning engine can be named too."""
     return [
         BackendInfo(name=e.name, installed=e.installed, supports=e.supports, install=e.install, summary=e.summary)
-        for e in ENTRIES
+        for e in (*specialists, *ENTRIES)
     ]

@@ -1,6 +1,6 @@
 """Choose the planners for a problem, run them, and let out only what the validator accepts."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -19,6 +19,8 @@ from llmp.solving.workspace import Workspace
 # An endless timeout still has to fit the system's timers.
 _LONGEST_SECONDS = 30 * 24 * 3600
 
+Entries = Sequence[catalogue.Entry]
+
 
 def solve(
     domain: Domain,
@@ -27,12 +29,13 @@ def solve(
     backend: str | Backend | None = None,
     timeout: float = 60,
     quality: Quality = "default",
+    specialists: Sequence[catalogue.Entry] = (),
 ) -> Outcome:
     """A validated plan, a proof that there is none, or the reason for giving up. Safe to call from several threads.
 
     `fast` takes the first plan. `default` waits a few seconds more for a better one or a proof. `optimal` gives a
     proven best plan or gives up. Raises InputError for an unknown backend, and UnavailableError when the named
-    backend, or else every backend, is missing or refuses the problem.
+    backend, or else every backend, is missing or refuses the problem. `specialists` join the catalogue.
     """
     if not timeout > 0:
         raise InputError(f"the timeout must be more than 0 seconds, not {timeout}")
@@ -40,27 +43,27 @@ def solve(
         raise InputError(f"the quality must be one of {', '.join(get_args(Quality))}, not {quality!r}")
     limits = Limits(seconds=min(timeout, _LONGEST_SECONDS), quality=quality)
     job = Job(domain, problem, profile_of(domain, problem), limits, Workspace(limits.seconds))
-    races: list[Race] = []
+    entries, races = (*specialists, *catalogue.ENTRIES), list[Race]()
     try:
-        heats = _default_heats(job) if backend is None else [_named_searches(job, backend)]
+        heats = _default_heats(job, entries) if backend is None else [_named_searches(job, entries, backend)]
         if _needs_no_steps(job):
-            return _replay(job, Outcome(status="solved", optimal=True))
+            return _replay(job, entries, Outcome(status="solved", optimal=True))
         for searches in heats:
-            races.append(Race(job, searches, partial(_replay, job)))
+            races.append(Race(job, searches, partial(_replay, job, entries)))
             if outcome := races[-1].run():
                 return _at_quality(job, outcome)
             if job.seconds_left <= 0:
                 break
-        return _give_up(job, {name: error for race in races for name, error in race.failures.items()})
+        return _give_up(job, entries, {name: error for race in races for name, error in race.failures.items()})
     finally:
         job.workspace.close()
         for race in races:
             race.join()
 
 
-def _default_heats(job: Job) -> Iterator[list[Search]]:
+def _default_heats(job: Job, entries: Entries) -> Iterator[list[Search]]:
     """Groups of searches to race, each tried only if the one before came to nothing."""
-    fitting = [entry for entry in catalogue.ENTRIES if _fits(entry, job)]
+    fitting = [entry for entry in entries if _fits(entry, job)]
     usable = [entry for entry in fitting if entry.installed]
     if not usable:
         features = ", ".join(sorted(job.profile.features)) or "typed STRIPS"
@@ -80,13 +83,13 @@ def _fits(entry: catalogue.Entry, job: Job) -> bool:
     return entry.role != "named" and job.profile.features <= set(entry.supports)
 
 
-def _named_searches(job: Job, backend: str | Backend) -> list[Search]:
+def _named_searches(job: Job, entries: Entries, backend: str | Backend) -> list[Search]:
     if not isinstance(backend, str):
         if not all(hasattr(backend, member) for member in ("name", "supports", "solve")):
             raise InputError("a backend is a name, or an object with `name`, `supports` and `solve`")
-        _require_support(job, backend.name, backend.supports)
+        _require_support(job, entries, backend.name, backend.supports)
         return [replace(as_search(backend, job), backend=backend.name)]
-    entry = next((entry for entry in catalogue.ENTRIES if entry.name == backend.lower().replace("_", "-")), None)
+    entry = next((entry for entry in entries if entry.name == backend.lower().replace("_", "-")), None)
     if entry is None:
         from llmp.solving.engines import named_engine
 
@@ -94,19 +97,21 @@ def _named_searches(job: Job, backend: str | Backend) -> list[Search]:
     if not entry.installed:
         raise UnavailableError(f"the backend {entry.name} is not installed: {entry.install}")
     if entry.recognises is None:
-        _require_support(job, entry.name, entry.supports)
+        _require_support(job, entries, entry.name, entry.supports)
     elif not entry.recognises(job.domain, job.problem):
-        raise UnavailableError(f"the backend {entry.name} does not take this kind of problem{_alternative(job)}")
+        raise UnavailableError(
+            f"the backend {entry.name} does not take this kind of problem{_alternative(job, entries)}"
+        )
     return entry.searches(job)
 
 
-def _require_support(job: Job, name: str, supports: Collection[str]) -> None:
+def _require_support(job: Job, entries: Entries, name: str, supports: Collection[str]) -> None:
     if missing := sorted(job.profile.features.difference(supports)):
-        raise UnavailableError(f"the backend {name} does not support {', '.join(missing)}{_alternative(job)}")
+        raise UnavailableError(f"the backend {name} does not support {', '.join(missing)}{_alternative(job, entries)}")
 
 
-def _alternative(job: Job) -> str:
-    for entry in catalogue.ENTRIES:
+def _alternative(job: Job, entries: Entries) -> str:
+    for entry in entries:
         if _fits(entry, job):
             return f"; use {entry.name}" + ("" if entry.installed else f" ({entry.install})")
     return ""
@@ -120,9 +125,9 @@ def _needs_no_steps(job: Job) -> bool:
     return validate(job.domain, job.problem, ()).valid
 
 
-def _replay(job: Job, outcome: Outcome) -> Outcome:
+def _replay(job: Job, entries: Entries, outcome: Outcome) -> Outcome:
     steps = tuple(outcome.steps)
-    back_to_back = any(entry.back_to_back and _fits(entry, job) for entry in catalogue.ENTRIES)
+    back_to_back = any(entry.back_to_back and _fits(entry, job) for entry in entries)
     verdict = validate(job.domain, job.problem, steps, back_to_back=back_to_back)
     if not verdict.valid:
         fault = next(issue.message for issue in verdict.issues if issue.severity == "error")
@@ -137,7 +142,7 @@ def _at_quality(job: Job, outcome: Outcome) -> Outcome:
     return Outcome(status="gave_up", bound=outcome.bound, backend=outcome.backend, message=message)
 
 
-def _give_up(job: Job, failures: dict[str, Exception]) -> Outcome:
+def _give_up(job: Job, entries: Entries, failures: dict[str, Exception]) -> Outcome:
     for error in failures.values():
         if isinstance(error, InputError):
             raise error
@@ -148,7 +153,7 @@ def _give_up(job: Job, failures: dict[str, Exception]) -> Outcome:
     if job.seconds_left <= 0:
         wanted = "proven best plan" if job.limits.quality == "optimal" else "plan"
         reasons.insert(0, f"no {wanted} was found within {job.limits.seconds:g} s")
-        stronger = [entry for entry in catalogue.ENTRIES if _fits(entry, job) and not entry.installed]
+        stronger = [entry for entry in entries if _fits(entry, job) and not entry.installed]
         reasons += [f"{entry.name} may do better: {entry.install}" for entry in stronger[:1]]
     elif all(isinstance(error, UnavailableError) for error in failures.values()):
         raise UnavailableError("; ".join(reasons))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from llmp.domain.numbers import NUMBER, whole_number
-from llmp.domain.words import mentioned
+from llmp.language.numbers import NUMBER, whole_number
+from llmp.language.words import mentioned
 from llmp.workflow.rankings import Ranking, is_name, misranked, rankings_in
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905

@@ -10,8 +10,8 @@ from llmp.llm.protocol import Message, Model
 from llmp.prompts import prompt
 from llmp.workflow.catalogue import Offer
 from llmp.workflow.prompting import opening
+from llmp.workflow.provenance import without_inventions
 from llmp.workflow.replies import Call, Strict, as_message, ask, call_type, lacking, read_call
-from llmp.workflow.tracing import without_inventions
 
 MOST_CALLS, MOST_THOUGHTS = 24, 6
 _MOST_TOKENS = 600

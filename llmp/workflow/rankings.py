@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from llmp.domain.words import mentioned
+from llmp.language.words import mentioned
 
 Ranking = Mapping[str, float]
 

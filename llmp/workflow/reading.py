@@ -2,26 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from llmp.domain.library import open_domain
+from llmp import pipeline
+from llmp.domain.folder import DomainFolder
 from llmp.errors import InputError, Issue
 from llmp.execution.tools import Tools
 from llmp.files import tidy
+from llmp.llm.models import ModelChoice, Models
 from llmp.llm.usage import Usage
 from llmp.pddl.writer import write_problem
-from llmp.pipeline.prose import MAX_TASK_CHARACTERS
-from llmp.pipeline.solution import Solution, SolveOptions, solve_into
+from llmp.reading.options import MAX_TASK_CHARACTERS
 from llmp.results import SentenceReading
+from llmp.solution import Solution, SolveOptions
 from llmp.workflow.catalogue import Catalogue
 from llmp.workflow.graph import Builder, Graph
-from llmp.workflow.models import ModelChoice, Models
 from llmp.workflow.outline import Outline, Outliner
 from llmp.workflow.problems import scene_of
-from llmp.workflow.tracing import guesses
-
-DOMAIN = "workflow"
-_PDDL_NAME = "llmp-workflow"
+from llmp.workflow.provenance import guesses
 
 
 @dataclass(kw_only=True, repr=False)
@@ -34,16 +31,8 @@ class Workflow(Solution):
     models: ModelChoice = field(default_factory=ModelChoice)
 
 
-def is_workflow(domain: str | Path | None) -> bool:
-    folder = domain and open_domain(domain)[0]
-    return bool(folder and folder.pddl.name == _PDDL_NAME)
-
-
-def plan(text: str, domain: str | Path, tools: Tools, models: Models, solving: SolveOptions) -> Workflow:
+def plan(text: str, folder: DomainFolder, tools: Tools, models: Models, solving: SolveOptions) -> Solution:
     """One model call, or two if the first outline has faults. No tool is called."""
-    folder, _ = open_domain(domain)
-    if folder is None or folder.pddl.name != _PDDL_NAME:
-        raise InputError(f'Tools are needed for planning only in the domain "{DOMAIN}". Give them to the run instead.')
     request, catalogue, usage = _usable(text), Catalogue(tools), Usage()
     outliner = Outliner(usage.meter(models.main, "read"), catalogue.offers(), request)
     models.progress("Reading the request")
@@ -71,10 +60,8 @@ def plan(text: str, domain: str | Path, tools: Tools, models: Models, solving: S
     else:
         workflow.scene = scene_of(builder.graph, folder)
         workflow.problem_pddl = write_problem(workflow.scene.problem)
-        with usage.timing("solve"):
-            solve_into(workflow, solving)
     workflow.usage = usage.to_dict()
-    return workflow
+    return pipeline.solve(workflow, solving) if workflow.scene else workflow
 
 
 def _outlined(outliner: Outliner, text: str, catalogue: Catalogue) -> tuple[Outline, Builder]:

@@ -15,12 +15,12 @@ from llmp.execution.report import total_usage
 from llmp.execution.state import RunState
 from llmp.execution.task import Task
 from llmp.execution.tools import Tool
+from llmp.llm.models import Models
 from llmp.llm.usage import Usage
 from llmp.pddl.model import PlanStep
 from llmp.workflow.catalogue import KEY, Catalogue, Source, defaults_of
 from llmp.workflow.figures import Evidence, figures_in
 from llmp.workflow.graph import Graph, Job
-from llmp.workflow.models import Models
 from llmp.workflow.prompting import Finding
 from llmp.workflow.replies import Call
 from llmp.workflow.thinking import Loop, StepError, briefing, judge

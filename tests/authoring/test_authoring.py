@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import llmp
 from llmp.cli.main import main
+from llmp.domain.authoring.scaffold import new_folder
 from llmp.domain.building import build
 from llmp.domain.library import open_domain
-from llmp.domain.places import key_starts
-from llmp.pipeline.authoring.scaffold import new_folder
+from llmp.domain.toml_lines import key_starts
 
 ROOT = Path(__file__).parents[2]
 FERRY = (ROOT / "examples/ferry/domain.pddl").read_text()

@@ -21,7 +21,7 @@ from llmp.batch.sharing import SharedModel
 from llmp.batch.tasks import read_tasks
 from llmp.batch.workers import LocalWorkers, WorkerDiedError
 from llmp.cli.main import main
-from llmp.pipeline.pddl_files import open_problem
+from llmp.pddl_files import open_problem
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 SWAP = "now: Zoë is on b. goal: b is on Zoë"

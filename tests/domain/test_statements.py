@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from llmp.domain.forms import parse_templates, quote
 from llmp.domain.library import open_domain
-from llmp.domain.numbers import whole_number
 from llmp.domain.statements import parse_readback, parse_statement
-from llmp.domain.words import name_key
+from llmp.language.numbers import whole_number
+from llmp.language.words import name_key
 
 BLOCKS = open_domain("blocks")[0].forms
 DELIVERY = open_domain("delivery")[0].forms

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from llmp import InputError
+from llmp import InputError, pipeline
 from llmp.cli.main import main
 from llmp.llm.protocol import Reply
-from llmp.pipeline import prose
 from llmp.reading.lessons import all_lessons
+from llmp.reading.options import ReadOptions
 from tests.scripted import ScriptedModel
 
 SCENE = "The robot and a mug are in the hall. "
@@ -25,7 +25,7 @@ def home(tmp_path, monkeypatch):
 
 def read(text, *replies, care=None, domain="delivery", ask=None, takes_grammar=True):
     model = ScriptedModel(*replies, takes_grammar=takes_grammar)
-    return prose.translate(text, prose.ReadOptions(domain=domain, model=model, care=care, ask=ask)), model
+    return pipeline.translate(text, ReadOptions(domain=domain, model=model, care=care, ask=ask)), model
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ import json
 import pytest
 
 import llmp
+from llmp import pipeline
 from llmp.llm.protocol import Reply
-from llmp.pipeline import prose
+from llmp.reading.options import ReadOptions
 from tests.scripted import ScriptedModel
 
 MUG = "The robot is in the hall. Bring the mug from the kitchen to the study."
@@ -87,8 +88,8 @@ def test_the_users_answer_settles_a_question():
         asked.append(question)
         return "the kitchen"
 
-    options = prose.ReadOptions(domain="delivery", model=ScriptedModel("now: mug is in kitchen"), ask=ask)
-    result = prose.translate(f"{START}\nnow: mug is in den\nnow: mug is in attic\ngoal: mug is in hall", options)
+    options = ReadOptions(domain="delivery", model=ScriptedModel("now: mug is in kitchen"), ask=ask)
+    result = pipeline.translate(f"{START}\nnow: mug is in den\nnow: mug is in attic\ngoal: mug is in hall", options)
     assert asked == ["Where is mug at the start: in attic or in den?"]
     assert "(item-at mug kitchen)" in result.problem_pddl
     assert "(item-at mug den)" not in result.problem_pddl

@@ -10,7 +10,7 @@ from llmp.domain.building import build
 from llmp.domain.library import open_domain
 from llmp.domain.statements import parse_readback
 from llmp.pddl.validator import validate
-from llmp.solving.solver import solve
+from llmp.scheduling.kinds import solve
 
 PEOPLE = ("ann", "bo")
 

@@ -8,9 +8,9 @@ import icalendar
 import pytest
 
 from llmp.cli.main import main
-from llmp.domain.times.calendar import Calendar
-from llmp.domain.times.days import parse_days
-from llmp.pipeline.exports import time_zero
+from llmp.language.times.calendar import Calendar
+from llmp.language.times.days import parse_days
+from llmp.report.exports import time_zero
 
 NAME = "=SUM(A1); x,\\y"
 TASK = f'work starts on Friday at 9am\n"{NAME}" takes 20 min\n切菜 takes 40 min\n"{NAME}", 切菜 need 妈妈\n'

@@ -1,0 +1,1 @@
+"""Words: sentences, numbers, names and times."""

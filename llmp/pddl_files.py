@@ -1,0 +1,91 @@
+"""Check, solve and validate PDDL files. None of this needs a model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from llmp import pipeline
+from llmp.domain.library import Opened, open_domain
+from llmp.domain.scene import Scene
+from llmp.domain.statements import Passage
+from llmp.domain.toml_lines import FolderError
+from llmp.errors import Issue, has_errors
+from llmp.files import read_text
+from llmp.pddl.plans import read_plan
+from llmp.pddl.reader import read_problem
+from llmp.scheduling import kinds
+from llmp.solution import Solution, SolveOptions, as_float
+
+_EXAMPLE_SECONDS = 20
+
+
+def open_problem(domain: str | Path, problem: str | Path) -> Solution:
+    """A valid solution with a scene and no steps yet, or an invalid one with every fault of both files."""
+    return parse_problem(open_domain(domain), read_text(problem), str(problem))
+
+
+def parse_problem(domain: Opened, text: str, file: str) -> Solution:
+    folder, domain_issues = domain
+    parsed, problem_issues = read_problem(text, folder.pddl if folder else None, file)
+    issues = domain_issues + problem_issues
+    if folder is None or parsed is None or has_errors(issues):
+        return Solution(status="invalid", issues=issues)
+    return Solution(status="valid", domain=folder.name, scene=Scene(folder, parsed), problem_pddl=text, issues=issues)
+
+
+def check(domain: str | Path, problem: str | Path | None = None) -> Solution:
+    """A folder's rules and examples are tried only when it is checked alone."""
+    if problem is None:
+        from llmp.domain.authoring.checks import check_domain
+
+        issues = check_domain(domain, _try_example)
+        return Solution(status="invalid" if has_errors(issues) else "valid", issues=issues)
+    try:
+        solution = open_problem(domain, problem)
+    except FolderError as error:
+        return Solution(status="invalid", issues=error.issues)
+    if solution.scene:
+        solution.issues += _deeper_faults(solution.scene, str(problem))
+        solution.status = "invalid" if has_errors(solution.issues) else "valid"
+    return solution
+
+
+def solve(domain: str | Path, problem: str | Path, options: SolveOptions) -> Solution:
+    return solve_text(open_domain(domain), read_text(problem), str(problem), options)
+
+
+def solve_text(domain: Opened, text: str, file: str, options: SolveOptions) -> Solution:
+    posed = parse_problem(domain, text, file)
+    return pipeline.solve(posed, options) if posed.scene else posed
+
+
+def validate(domain: str | Path, problem: str | Path, plan: str | Path) -> Solution:
+    solution = open_problem(domain, problem)
+    steps, plan_issues = read_plan(read_text(plan), str(plan))
+    solution.issues += plan_issues
+    if (scene := solution.scene) and not has_errors(plan_issues):
+        verdict = kinds.validate(scene.folder.pddl, scene.problem, steps, str(plan))
+        solution.issues += verdict.issues
+        if verdict.valid:
+            solution.plan = tuple(steps)
+            solution.steps = [scene.say_step(step) for step in steps]
+            solution.cost, solution.makespan = as_float(verdict.cost), as_float(verdict.makespan)
+    solution.status = "invalid" if has_errors(solution.issues) else "valid"
+    return solution
+
+
+def _try_example(scene: Scene, passages: Sequence[Passage]) -> Solution:
+    posed = Solution(status="valid", scene=scene, passages=passages)
+    return pipeline.solve(posed, SolveOptions(timeout=_EXAMPLE_SECONDS, quality="fast"))
+
+
+def _deeper_faults(scene: Scene, file: str) -> list[Issue]:
+    """What is wrong with a problem that parses."""
+    from llmp.domain.building import objections
+    from llmp.pddl.analysis.faults import analyse
+
+    raised = [Issue(code="objection", message=text, file=file) for text in objections(scene.folder, scene.problem)]
+    faults = analyse(scene.folder.pddl, scene.problem, file)
+    if kinds.kind_of(scene.folder.pddl):
+        # The model is shared, so most problems leave some of its actions unused.
+        faults = [each for each in faults if each.code != "missing-static-fact"]
+    return raised + faults

@@ -1,0 +1,54 @@
+"""The stages, each of which takes a value and returns a new one: text, reading, problem, outcome, result."""
+
+from dataclasses import replace
+
+from llmp.llm.usage import Usage
+from llmp.outcomes import with_outcome, without_wishes
+from llmp.pddl.writer import write_problem
+from llmp.reading.options import ReadOptions
+from llmp.results import Result, SentenceReading
+from llmp.solution import Solution, SolveOptions
+
+
+def plan(text: str, reading: ReadOptions, solving: SolveOptions) -> Solution:
+    posed = translate(text, reading)
+    if posed.scene is None:
+        return posed
+    reading.progress("Solving")
+    return solve(posed, solving)
+
+
+def translate(text: str, options: ReadOptions) -> Solution:
+    """From text to a reading, and from that to a problem or to the questions that stand in its way."""
+    from llmp.reading.task import read_task
+
+    read = read_task(text, options, usage := Usage())
+    if isinstance(read, Result):
+        return Solution(status=read.status, issues=read.issues, usage=usage.to_dict())
+    folder, reading = read
+    scene = reading.draft.scene
+    return Solution(
+        status="valid" if scene else "needs_input",
+        domain=folder.name,
+        scene=scene,
+        passages=reading.passages,
+        problem_pddl=write_problem(scene.problem) if scene else None,
+        reading=[
+            SentenceReading(sentence=p.sentence, statements=tuple(map(str, p.statements))) for p in reading.passages
+        ],
+        assumptions=list(reading.draft.assumptions),
+        questions=[question.text for question in reading.draft.questions],
+        issues=list(reading.warnings),
+        usage=usage.to_dict(),
+    )
+
+
+def solve(posed: Solution, options: SolveOptions) -> Solution:
+    """From a problem to a validated outcome, and from that to a result in the user's words."""
+    assert posed.scene is not None
+    with (usage := Usage()).timing("solve"):
+        outcome = options.search(posed.scene)
+        if outcome.status == "unsolvable" and (eased := without_wishes(posed, options.timeout)) and eased.scene:
+            posed, outcome = eased, options.search(eased.scene)
+        result = with_outcome(posed, outcome, options.timeout)
+    return replace(result, usage=posed.usage | usage.to_dict())

@@ -1,1 +1,0 @@
-"""Join the stages: read, check, solve, validate, explain."""

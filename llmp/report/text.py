@@ -1,0 +1,86 @@
+"""Results as text for people."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from llmp.errors import InputError, Issue
+from llmp.files import read_text
+from llmp.results import Result
+
+_SOURCE_WIDTH = 120
+
+
+def describe_reading(result: Result) -> Iterator[str]:
+    """The statements are printed so that they can be saved, corrected and planned again."""
+    if result.reading:
+        yield f"Understood ({result.domain}):"
+        for entry in result.reading:
+            if entry.statements != (entry.sentence,):
+                yield f"  # {entry.sentence}"
+            yield from (f"  {statement}" for statement in entry.statements)
+        yield ""
+    yield from _section("Assumed:", result.assumptions)
+    yield from _section("Before there can be a plan:", result.questions)
+
+
+def describe_outcome(result: Result) -> Iterator[str]:
+    if result.status == "solved" and (timetable := getattr(result, "timetable", None)):
+        from llmp.report.text_gantt import describe_timetable
+
+        yield f"Timetable (validated, {_proof(result)}):"
+        yield from describe_timetable(timetable)
+    elif result.status == "solved":
+        yield f"Plan ({describe_quality(result)}):"
+        width = len(str(len(result.steps)))
+        yield from (f"  {number:>{width}}. {step.text}" for number, step in enumerate(result.steps, 1))
+    elif result.status == "unsolvable":
+        yield "There is no plan for the task as understood." if result.reading else "There is no plan."
+    elif result.status == "gave_up":
+        yield "No plan was found, though one may exist."
+
+
+def describe_quality(result: Result) -> str:
+    if not result.steps:
+        return "no steps: the goal already holds"
+    return f"{describe_size(result)}, validated, {_proof(result)}"
+
+
+def describe_size(result: Result) -> str:
+    size = counted(len(result.steps), "step")
+    if result.makespan is not None:
+        return f"{size}, makespan {result.makespan}"
+    return size if result.cost == len(result.steps) else f"{size}, cost {result.cost}"
+
+
+def describe_issues(issues: Sequence[Issue]) -> Iterator[str]:
+    """As a compiler does: the place, the fault, then the source line with a mark under the column."""
+    for issue in issues:
+        place = "".join(f"{part}:" for part in (issue.file, issue.line, issue.column) if part is not None)
+        yield f"{place} {issue.severity}: {issue.message}".lstrip()
+        lines = _lines_of(issue.file) if issue.file and issue.line else []
+        if issue.line and issue.line <= len(lines):
+            start = max((issue.column or 1) - _SOURCE_WIDTH * 2 // 3, 0)
+            yield "    " + lines[issue.line - 1][start : start + _SOURCE_WIDTH].replace("\t", " ")
+            if issue.column:
+                yield "    " + " " * (issue.column - 1 - start) + "^"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def _proof(result: Result) -> str:
+    return "proven best" if result.optimal else "the best found, not proven best"
+
+
+def _section(title: str, entries: Sequence[str]) -> Iterator[str]:
+    if entries:
+        yield from [title, *(f"  - {entry}" for entry in entries), ""]
+
+
+@lru_cache(maxsize=4)
+def _lines_of(file: str) -> list[str]:
+    try:
+        return read_text(file).split("\n")
+    except InputError:
+        return []

@@ -1,0 +1,1 @@
+"""Activities that share people, machines and places: job shops, projects, meetings and visits."""

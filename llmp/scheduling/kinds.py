@@ -1,0 +1,79 @@
+"""The seam to scheduling. A domain folder selects a kind of schedule by the PDDL model that it points at."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import Protocol
+
+from llmp.domain.building import Draft
+from llmp.domain.forms import Statement
+from llmp.domain.scene import Scene
+from llmp.domain.statements import Passage
+from llmp.pddl import validator
+from llmp.pddl.model import Domain, Number, PlanStep, Problem
+from llmp.pddl.verdicts import Verdict
+from llmp.results import Step
+from llmp.scheduling.timetable import Timetable
+from llmp.solving import catalogue, solver
+from llmp.solving.searches import Job, Search
+
+_ACTIVITIES = "llmp-scheduling"
+
+
+class Kind(Protocol):
+    """What a kind of schedule provides, as the functions of its module `kind`."""
+
+    def searches(self, job: Job) -> list[Search]: ...
+
+    def lay_out(self, scene: Scene, plan: Sequence[PlanStep]) -> tuple[Timetable, list[Step]]: ...
+
+    def without_wishes(
+        self, scene: Scene, passages: Sequence[Passage], seconds: float
+    ) -> tuple[Draft, list[Statement]] | None:
+        """The task less the wishes that cannot be met, and those wishes."""
+
+    def conflicts(self, scene: Scene, passages: Sequence[Passage], seconds: float) -> list[str]:
+        """Why there is no schedule, in the user's sentences."""
+
+    def remainder(
+        self,
+        problem: Problem,
+        clock: Number,
+        started: Sequence[PlanStep],
+        bans: Collection[tuple[str, ...]],
+        allowed: Collection[str],
+    ) -> tuple[Problem, tuple[PlanStep, ...]]:
+        """What is left to schedule, and the steps in it that only hold what started steps still hold."""
+
+
+def kind_of(domain: Domain) -> Kind | None:
+    if domain.name == _ACTIVITIES:
+        from llmp.scheduling.activities import kind
+
+        return kind
+    return None
+
+
+def validate(domain: Domain, problem: Problem, steps: Sequence[PlanStep], file: str | None = None) -> Verdict:
+    """In a timetable, one step may start at the very time that another ends."""
+    return validator.validate(domain, problem, steps, file, back_to_back=kind_of(domain) is not None)
+
+
+def searches(job: Job) -> list[Search]:
+    kind = kind_of(job.domain)
+    return kind.searches(job) if kind else []
+
+
+BACKENDS = (
+    catalogue.Entry(
+        name="cpsat",
+        summary="Constraint solving, for llmp's scheduling domains only: proven best timetables",
+        supports=catalogue.FEATURES,
+        load=f"{__name__}:searches",
+        package="ortools",
+        install="pip install ortools",
+        recognises=lambda domain, problem: domain.name == _ACTIVITIES,
+        back_to_back=True,
+    ),
+)
+
+solve = partial(solver.solve, specialists=BACKENDS)

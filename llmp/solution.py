@@ -1,0 +1,45 @@
+"""What the stages of the pipeline hand on, and the options for solving."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from llmp.domain.scene import Scene, plain_number
+from llmp.domain.statements import Passage
+from llmp.errors import Issue
+from llmp.pddl.model import Number, PlanStep
+from llmp.results import Result
+from llmp.scheduling.kinds import solve
+from llmp.scheduling.timetable import Timetable
+from llmp.solving.protocol import Backend, Outcome, Quality
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolveOptions:
+    """`solver` stands in for `solve` where another process is to do the searching."""
+
+    backend: str | Backend | None = None
+    timeout: float = 60
+    quality: Quality = "default"
+    solver: Callable[..., Outcome] = solve
+
+    def search(self, scene: Scene) -> Outcome:
+        domain = scene.folder.pddl
+        return self.solver(domain, scene.problem, backend=self.backend, timeout=self.timeout, quality=self.quality)
+
+
+@dataclass(kw_only=True, repr=False)
+class Solution(Result):
+    """A result that keeps what later stages need. These extra fields are not public."""
+
+    scene: Scene | None = None
+    plan: tuple[PlanStep, ...] = ()
+    passages: Sequence[Passage] = field(default_factory=tuple)
+    timetable: Timetable | None = None
+
+    def with_issues(self, *issues: Issue) -> Self:
+        return replace(self, issues=[*self.issues, *issues])
+
+
+def as_float(number: Number | None) -> float | None:
+    return None if number is None else plain_number(float(number))

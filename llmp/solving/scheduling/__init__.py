@@ -1,1 +1,0 @@
-"""Solve problems of the domain `llmp-scheduling` as constraint problems."""
