@@ -29,7 +29,10 @@ class Parameter:
 
 @dataclass(frozen=True, slots=True)
 class Fluent:
-    """A function's value. `?duration` and `total-time` are fluents without terms."""
+    """A function's value. `?duration` and `total-time` are fluents without terms.
+
+    In a metric, the one term of `is-violated` is the name of a preference.
+    """
 
     function: str
     terms: tuple[str, ...] = ()
@@ -127,12 +130,79 @@ class Effect:
     parameters: tuple[Parameter, ...] = ()
 
 
+Modality = Literal[
+    "at end",
+    "always",
+    "sometime",
+    "at-most-once",
+    "at-most-times",
+    "sometime-before",
+    "sometime-after",
+    "within",
+    "always-within",
+    "hold-during",
+    "hold-after",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """`(operator NUMBERS CONDITIONS)`, a PDDL 3 rule on a plan's states, for every binding of `parameters`.
+
+    `(sometime-before A B)` has B before A, and `(sometime-after A B)` has B after A. `(at-most-times N A)` is llmp's
+    own: A holds in at most N separate stretches. Messages quote `wording`, if there is any, in place of the PDDL.
+    """
+
+    operator: Modality
+    conditions: tuple[Formula, ...]
+    numbers: tuple[Number, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
+    wording: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class StepLimit:
+    """`(at-most-steps MOST PATTERNS)`, llmp's own: at most so many steps match, for every binding of `parameters`.
+
+    A pattern is an action's name and a term for each of its parameters. A variable that is not one of `parameters`
+    matches any object. A step that matches several patterns counts once.
+    """
+
+    most: int
+    patterns: tuple[Atom, ...]
+    parameters: tuple[Parameter, ...] = ()
+    wording: str = field(default="", compare=False)
+
+
+PlanRule = Constraint | StepLimit
+
+
+@dataclass(frozen=True, slots=True)
+class Preference:
+    """Violated once for each binding of `parameters` under which a part is broken. A soft goal is one `at end`."""
+
+    name: str
+    parts: tuple[PlanRule, ...]
+    parameters: tuple[Parameter, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SoftCondition:
+    """A preference of an action: each step violates it once for each binding under which the condition is false."""
+
+    name: str
+    condition: Formula
+    parameters: tuple[Parameter, ...] = ()
+    moment: str = "at start"
+
+
 @dataclass(frozen=True, slots=True)
 class Action:
     name: str
     parameters: tuple[Parameter, ...]
     precondition: Formula
     effects: tuple[Effect, ...]
+    preferences: tuple[SoftCondition, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +217,7 @@ class DurativeAction:
     at_end: Formula
     start_effects: tuple[Effect, ...]
     end_effects: tuple[Effect, ...]
+    preferences: tuple[SoftCondition, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,6 +246,8 @@ class Domain:
     actions: Mapping[str, Action] = field(default_factory=dict)
     durative_actions: Mapping[str, DurativeAction] = field(default_factory=dict)
     axioms: tuple[Axiom, ...] = ()
+    constraints: tuple[PlanRule, ...] = ()
+    preferences: tuple[Preference, ...] = ()
     places: Places = field(default_factory=dict, compare=False, repr=False)
     faulty: frozenset[tuple[str, str]] = field(default=frozenset(), compare=False, repr=False)
 
@@ -217,6 +290,8 @@ class Problem:
     values: Mapping[Fact, Number] = field(default_factory=dict)
     timed_literals: tuple[TimedLiteral, ...] = ()
     goal: Formula = TRUE
+    constraints: tuple[PlanRule, ...] = ()
+    preferences: tuple[Preference, ...] = ()
     metric: Metric | None = None
     places: Places = field(default_factory=dict, compare=False, repr=False)
 

@@ -13,7 +13,9 @@ def domain_requirements(domain: m.Domain) -> list[str]:
     formulas = [action.precondition for action in domain.actions.values()]
     formulas += [part for action in durative for part in (action.at_start, action.over_all, action.at_end)]
     formulas += [effect.condition for effect in effects] + [axiom.body for axiom in domain.axioms]
-    found = _of_formulas(formulas)
+    soft = [each.condition for action in domain.actions.values() for each in action.preferences]
+    soft += [each.condition for action in durative for each in action.preferences]
+    found = _of_formulas(formulas + soft) | _of_constraints(domain)
     updates = [effect.change for effect in effects if isinstance(effect.change, m.Update)]
     costs_only = "total-cost" in domain.functions and not durative and all(map(_is_cost, updates))
     durations = [part for action in durative for part in conjuncts(action.duration)]
@@ -23,6 +25,7 @@ def domain_requirements(domain: m.Domain) -> list[str]:
         ":derived-predicates": bool(domain.axioms),
         ":action-costs": costs_only and ":numeric-fluents" not in found,
         ":numeric-fluents": bool(domain.functions) and not costs_only,
+        ":preferences": bool(soft),
         ":durative-actions": bool(durative),
         ":duration-inequalities": any(isinstance(part, m.Comparison) and part.operator != "=" for part in durations),
     }
@@ -30,7 +33,14 @@ def domain_requirements(domain: m.Domain) -> list[str]:
 
 
 def problem_requirements(problem: m.Problem) -> list[str]:
-    return sorted(_of_formulas([problem.goal]) | ({":timed-initial-literals"} if problem.timed_literals else set()))
+    found = _of_formulas([problem.goal]) | _of_constraints(problem)
+    return sorted(found | ({":timed-initial-literals"} if problem.timed_literals else set()))
+
+
+def _of_constraints(owner: m.Domain | m.Problem) -> set[str]:
+    rules = [*owner.constraints, *(part for preference in owner.preferences for part in preference.parts)]
+    found = _of_formulas(part for rule in rules if isinstance(rule, m.Constraint) for part in rule.conditions)
+    return found | {name for name, used in ((":constraints", rules), (":preferences", owner.preferences)) if used}
 
 
 def _is_cost(update: m.Update) -> bool:

@@ -24,6 +24,7 @@ def write_domain(domain: m.Domain) -> str:
         sections.append(_block(":predicates", [write_signature(*entry) for entry in domain.predicates.items()], 2))
     if domain.functions:
         sections.append(_block(":functions", [write_signature(*entry) for entry in domain.functions.items()], 2))
+    sections += _constraints(domain)
     for axiom in domain.axioms:
         sections.append(f"(:derived {write_signature(axiom.predicate, axiom.parameters)}\n    {_laid(axiom.body, 4)})")
     sections += map(_action, domain.actions.values())
@@ -43,7 +44,7 @@ def write_problem(problem: m.Problem) -> str:
     for literal in problem.timed_literals:
         fact = write_fact(literal.fact)
         initial.append(_list("at", write_number(literal.time), fact if literal.holds else _list("not", fact)))
-    sections += [_block(":init", initial, 2), f"(:goal {_laid(problem.goal, 2)})"]
+    sections += [_block(":init", initial, 2), f"(:goal {_laid(problem.goal, 2)})", *_constraints(problem)]
     if problem.metric:
         sections.append(_list(":metric", problem.metric.direction, write_expression(problem.metric.expression)))
     return _definition("problem", problem.name, sections)
@@ -57,6 +58,17 @@ def write_formula(formula: m.Formula) -> str:
         return _list(formula.operator, write_expression(formula.left), write_expression(formula.right))
     head, parts = _opened(formula)
     return _list(head, *map(write_formula, parts))
+
+
+def write_constraint(rule: m.PlanRule | m.Preference) -> str:
+    if isinstance(rule, m.Preference):
+        parts = [write_constraint(part) for part in rule.parts]
+        text = _preference(rule.name, parts[0] if len(parts) == 1 else _list("and", *parts))
+    elif isinstance(rule, m.StepLimit):
+        text = _list("at-most-steps", str(rule.most), *map(write_formula, rule.patterns))
+    else:
+        text = _list(rule.operator, *map(write_number, rule.numbers), *map(write_formula, rule.conditions))
+    return _for_all(rule.parameters, text)
 
 
 def write_expression(expression: m.Expression) -> str:
@@ -180,13 +192,30 @@ def _effect(effect: m.Effect) -> str:
         text = write_formula(change.atom if isinstance(change, m.Add) else m.Not(change.atom))
     if effect.condition != m.TRUE:
         text = _list("when", write_formula(effect.condition), text)
-    return _list("forall", _list(*_parameters(effect.parameters)), text) if effect.parameters else text
+    return _for_all(effect.parameters, text)
+
+
+def _for_all(parameters: Sequence[m.Parameter], text: str) -> str:
+    return _list("forall", _list(*_parameters(parameters)), text) if parameters else text
+
+
+def _preference(name: str, text: str) -> str:
+    return _list("preference", name, text) if name else _list("preference", text)
+
+
+def _constraints(owner: m.Domain | m.Problem) -> list[str]:
+    parts = [*map(write_constraint, owner.constraints), *map(write_constraint, owner.preferences)]
+    return [f"(:constraints {_all_of(parts)})"] if parts else []
 
 
 def _action(action: m.Action) -> str:
+    precondition = _laid(action.precondition, 4)
+    if action.preferences:
+        soft = [_for_all(p.parameters, _preference(p.name, write_formula(p.condition))) for p in action.preferences]
+        precondition = _all_of([*map(write_formula, conjuncts(action.precondition)), *soft])
     fields = [
         f":parameters {_list(*_parameters(action.parameters))}",
-        f":precondition {_laid(action.precondition, 4)}",
+        f":precondition {precondition}",
         f":effect {_all_of([_effect(effect) for effect in action.effects])}",
     ]
     return _block(f":action {action.name}", fields, 2)
@@ -195,6 +224,9 @@ def _action(action: m.Action) -> str:
 def _durative_action(action: m.DurativeAction) -> str:
     timed = (("at start", action.at_start), ("over all", action.over_all), ("at end", action.at_end))
     conditions = [_list(when, write_formula(part)) for when, formula in timed for part in conjuncts(formula)]
+    for soft in action.preferences:
+        text = _preference(soft.name, _list(soft.moment, write_formula(soft.condition)))
+        conditions.append(_for_all(soft.parameters, text))
     effects = [_list("at start", _effect(effect)) for effect in action.start_effects]
     effects += [_list("at end", _effect(effect)) for effect in action.end_effects]
     fields = [
