@@ -17,10 +17,10 @@ from typing import Any
 
 import llmp
 from benchmarks import baselines
+from benchmarks.reply_cache import CachedModel
 from benchmarks.task_sets import SETS, Task
 from llmp import pipeline
 from llmp.folders import cache_folder
-from llmp.llm.cache import CachedModel
 from llmp.llm.choice import open_model
 from llmp.llm.protocol import Message, Model, Reply, Request
 from llmp.reading.options import ReadOptions

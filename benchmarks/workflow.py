@@ -12,11 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import llmp
+from benchmarks.reply_cache import CachedModel
 from benchmarks.workflow_requests import CASES
 from llmp.cli.tools_file import load_tools
 from llmp.execution.calls import describe, storable
 from llmp.folders import cache_folder
-from llmp.llm.cache import CachedModel
 from llmp.llm.choice import open_model
 from llmp.llm.usage import Usage
 from llmp.workflow.catalogue import Catalogue, Offer

@@ -4,27 +4,20 @@ import threading
 
 from llmp.errors import UnavailableError
 from llmp.llm.protocol import Model, Reply, Request
+from llmp.llm.wrapper import ModelWrapper
 
 
-class SharedModel:
+class SharedModel(ModelWrapper):
     """A model that reads a sentence at a time serves one task at a time, as it keeps its work on one conversation.
 
     A thread's turn starts with its first call, and lasts until `release`.
     """
 
     def __init__(self, model: Model) -> None:
-        self._model = model
+        super().__init__(model)
         self._turn = threading.Lock()
         self._holder: int | None = None
         self._is_stopped = False
-
-    @property
-    def name(self) -> str:
-        return self._model.name
-
-    @property
-    def takes_grammar(self) -> bool:
-        return self._model.takes_grammar
 
     def complete(self, request: Request) -> Reply:
         if self.takes_grammar and self._holder != threading.get_ident():
@@ -32,7 +25,7 @@ class SharedModel:
             self._holder = threading.get_ident()
         if self._is_stopped:
             raise UnavailableError("The batch has stopped.")
-        return self._model.complete(request)
+        return self.model.complete(request)
 
     def release(self) -> None:
         if self._holder == threading.get_ident():

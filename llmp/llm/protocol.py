@@ -1,7 +1,7 @@
 """The seam between llmp and a language model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
 
@@ -37,7 +37,6 @@ class Reply:
     """`prompt_tokens` counts those that were processed, not those reused. A reply that is `cut_off` is incomplete.
 
     `confidence` is the probability of the reply's least likely token, where the engine reports it.
-    `seconds` is how long the reply first took, where a cache keeps it.
     """
 
     text: str
@@ -45,7 +44,6 @@ class Reply:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     confidence: float | None = None
-    seconds: float = field(default=0.0, compare=False)
 
 
 class Model(Protocol):

@@ -29,6 +29,22 @@ def strict_schema(schema: dict[str, Any]) -> dict[str, Any] | None:
     return strict if strict.get("type") == "object" else None
 
 
+def sparing_schema(full: dict[str, Any]) -> dict[str, Any] | None:
+    """What every engine takes, but with optional fields left optional and lists bounded, since each token costs."""
+    if (schema := strict_schema(full)) is None:
+        return None
+    for part, whole in [
+        (schema, full),
+        *((schema["$defs"][name], each) for name, each in full.get("$defs", {}).items()),
+    ]:
+        for name, each in whole.get("properties", {}).items():
+            part["properties"][name] |= {"maxItems": each["maxItems"]} if "maxItems" in each else {}
+        if "required" in part:
+            part["required"] = whole.get("required", [])
+    # Where llguidance holds the reply to the schema, it would otherwise allow any amount of white space.
+    return schema | {"x-guidance": {"whitespace_flexible": False}}
+
+
 def _loosen(part: Any, enum_holders: list[dict[str, Any]]) -> dict[str, Any]:
     if not isinstance(part, dict):
         raise _InexpressibleError

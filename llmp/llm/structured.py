@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from llmp.errors import UnavailableError
 from llmp.llm.protocol import Message, Model, Request
-from llmp.llm.strict_schema import strict_schema
+from llmp.llm.strict_schema import sparing_schema, strict_schema
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -30,19 +30,26 @@ def ask_json(
     max_tokens: int,
     attempts: int = 2,
     seed: int | None = None,
+    fixed: int = 0,
 ) -> Answer:
     """Makes at most `attempts` calls, then raises UnavailableError. With a `seed`, the reply is sampled.
 
     A faulty reply goes back with its faults. A cut-off one is never read: the next call gets twice the tokens.
+    A model that is held to a grammar is not shown the schema, which would take it minutes to read, and is asked for
+    fewer words instead. The first `fixed` messages are the same for every task.
     """
-    full_schema = schema.model_json_schema()
-    conversation, strict = _with_format(messages, full_schema), strict_schema(full_schema)
-    fault = "it was not asked"
+    full_schema, is_terse = schema.model_json_schema(), model.takes_grammar
+    conversation = tuple(messages) if is_terse else _with_format(messages, full_schema)
+    aid, fault = (sparing_schema if is_terse else strict_schema)(full_schema), "it was not asked"
     for _ in range(attempts):
-        reply = model.complete(Request(messages=conversation, max_tokens=max_tokens, schema=strict).sampled(seed))
+        request = Request(messages=conversation, max_tokens=max_tokens, schema=aid, fixed_messages=fixed)
+        reply = model.complete(request.sampled(seed))
         if reply.cut_off:
             fault = f"its reply was cut off at {max_tokens} tokens"
-            max_tokens *= 2
+            if is_terse:
+                conversation += (Message("assistant", "..."), Message("user", "That was too long. Use fewer words."))
+            else:
+                max_tokens *= 2
             continue
         try:
             return _validated(_only_object(reply.text, full_schema), schema)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from llmp.llm.protocol import Model, Reply, Request
+from llmp.llm.wrapper import ModelWrapper
 
 
 @dataclass
@@ -62,28 +63,16 @@ class Usage:
         }
 
 
-@dataclass(frozen=True)
-class _MeteredModel:
-    model: Model
-    tallies: dict[str, _Tally]
-    stage: str
-
-    @property
-    def name(self) -> str:
-        return self.model.name
-
-    @property
-    def takes_grammar(self) -> bool:
-        return self.model.takes_grammar
+class _MeteredModel(ModelWrapper):
+    def __init__(self, model: Model, tallies: dict[str, _Tally], stage: str) -> None:
+        super().__init__(model)
+        self._tallies, self._stage = tallies, stage
 
     def complete(self, request: Request) -> Reply:
-        tally = self.tallies.setdefault(self.stage, _Tally())
+        tally = self._tallies.setdefault(self._stage, _Tally())
         tally.calls += 1
         with tally.timing():
             reply = self.model.complete(request)
         tally.prompt_tokens += reply.prompt_tokens
         tally.completion_tokens += reply.completion_tokens
         return reply
-
-    def close(self) -> None:
-        self.model.close()

@@ -5,16 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Optional, TypeVar, Union
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from llmp.errors import UnavailableError
-from llmp.llm.protocol import Message, Model, Request
-from llmp.llm.strict_schema import strict_schema
+from llmp.llm.protocol import Message, Model
 from llmp.llm.structured import ask_json
 from llmp.workflow.catalogue import Argument, Offer, defaults_of
 
 Shape = TypeVar("Shape", bound=BaseModel)
-_MOST_FAULTS = 5
 
 
 class Strict(BaseModel):
@@ -73,41 +70,8 @@ def lacking(call: Call, arguments: Mapping[str, Argument]) -> list[str]:
 
 
 def ask(model: Model, messages: Sequence[Message], fixed: int, shape: type[Shape], max_tokens: int) -> Shape:
-    """A model that is held to a grammar is not shown the schema, which would take it minutes to read."""
-    if not model.takes_grammar:
-        return ask_json(model, messages, shape, max_tokens=4 * max_tokens)
-    conversation, schema, fault = tuple(messages), _sparing_schema(shape), ""
-    for _ in range(2):
-        reply = model.complete(
-            Request(messages=conversation, max_tokens=max_tokens, schema=schema, fixed_messages=fixed)
-        )
-        if reply.cut_off:
-            fault = f"its reply was cut off at {max_tokens} tokens"
-            conversation += (Message("assistant", "..."), Message("user", "That was too long. Reply in fewer words."))
-            continue
-        try:
-            return shape.model_validate_json(reply.text)
-        except ValidationError as error:
-            fault = "; ".join(f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors()[:_MOST_FAULTS])
-        conversation += (Message("assistant", reply.text), Message("user", f"That cannot be used: {fault}. Mend it."))
-    raise UnavailableError(f"The model {model.name} gave no usable answer: {fault}.")
-
-
-def _sparing_schema(shape: type[BaseModel]) -> dict[str, Any] | None:
-    """What every engine takes, but with optional fields left optional and lists bounded, since each token costs."""
-    full = shape.model_json_schema()
-    if (schema := strict_schema(full)) is None:
-        return None
-    for part, whole in [
-        (schema, full),
-        *((schema["$defs"][name], each) for name, each in full.get("$defs", {}).items()),
-    ]:
-        for name, each in whole.get("properties", {}).items():
-            part["properties"][name] |= {"maxItems": each["maxItems"]} if "maxItems" in each else {}
-        if "required" in part:
-            part["required"] = whole.get("required", [])
-    # Where llguidance holds the reply to the schema, it would otherwise allow any amount of white space.
-    return schema | {"x-guidance": {"whitespace_flexible": False}}
+    """`max_tokens` is for a model that is held to a grammar. Any other may spend more, on layout and reasoning."""
+    return ask_json(model, messages, shape, max_tokens=max_tokens * (1 if model.takes_grammar else 4), fixed=fixed)
 
 
 def as_message(reply: BaseModel) -> Message:

@@ -18,7 +18,7 @@ class Crate(BaseModel):
 
 
 class Scripted:
-    name = "scripted"
+    name, takes_grammar = "scripted", False
 
     def __init__(self, *replies):
         self.replies = [reply if isinstance(reply, Reply) else Reply(text=reply) for reply in replies]

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.reply_cache import CachedModel
 from llmp.errors import InputError
-from llmp.llm.cache import CachedModel
 from llmp.llm.protocol import Message, Reply, Request
 from llmp.llm.usage import Usage
 

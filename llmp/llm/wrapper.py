@@ -1,0 +1,24 @@
+"""A model that stands in front of another."""
+
+from llmp.llm.protocol import Model, Reply, Request
+
+
+class ModelWrapper:
+    """Passes everything on. A subclass puts its own work around `complete`."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    @property
+    def takes_grammar(self) -> bool:
+        return self.model.takes_grammar
+
+    def complete(self, request: Request) -> Reply:
+        return self.model.complete(request)
+
+    def close(self) -> None:
+        self.model.close()
