@@ -4,6 +4,8 @@ from llmp.api import check, plan, resume, run, runs, solve, translate, validate
 from llmp.errors import InputError, Issue, LlmpError, UnavailableError
 from llmp.execution.records import Event, Run
 from llmp.execution.tools import Tools
+from llmp.llm.choice import open_model
+from llmp.llm.profile import ModelProfile
 from llmp.llm.protocol import Message, Model, Reply, Request
 from llmp.pddl.model import PlanStep
 from llmp.results import Result, Step
@@ -20,6 +22,7 @@ __all__ = [
     "LlmpError",
     "Message",
     "Model",
+    "ModelProfile",
     "Outcome",
     "PlanStep",
     "Reply",
@@ -30,6 +33,7 @@ __all__ = [
     "Tools",
     "UnavailableError",
     "check",
+    "open_model",
     "plan",
     "resume",
     "run",

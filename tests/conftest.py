@@ -15,6 +15,7 @@ def private_environment(monkeypatch, tmp_path_factory):
     """No test sees the user's runs, or any setting that could lead to a hosted model."""
     for name in ("LLMP_MODEL", "LLMP_BASE_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LLMP_STRENGTH", "")
     monkeypatch.setenv("LLMP_HOME", str(tmp_path_factory.mktemp("home")))
 
 

@@ -120,6 +120,7 @@ def _add_task(parser: argparse.ArgumentParser, summary: str = _TASK) -> None:
 def _add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", help="a GGUF file, a Hugging Face name, or a model on a server (or LLMP_MODEL)")
     parser.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server (or LLMP_BASE_URL)")
+    parser.add_argument("--strength", choices=("strong", "small"), help="how far to trust the model (or LLMP_STRENGTH)")
 
 
 def _add_care(parser: argparse.ArgumentParser) -> None:

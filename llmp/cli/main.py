@@ -70,6 +70,8 @@ def _run(arguments: list[str]) -> int:
             parser.error("a command is needed")
         parser.print_help(sys.stderr)
         return EXIT_CODES["error"]
+    if getattr(options, "strength", None):
+        os.environ["LLMP_STRENGTH"] = options.strength
     module, function = options.handler.split(":")
     status: Status = getattr(import_module(f"llmp.cli.{module}"), function)(options)
     sys.stdout.flush()

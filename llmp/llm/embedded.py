@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from llmp.errors import UnavailableError
 from llmp.folders import cache_folder
+from llmp.llm.profile import ModelProfile, judged_profile
 from llmp.llm.protocol import Message, Reply, Request
 
 if TYPE_CHECKING:
@@ -27,7 +28,8 @@ class EmbeddedModel:
     The engine starts with the first call, and again with the first call after `close`, a crash or an interrupt.
     """
 
-    def __init__(self, name: str, progress: Callable[[str], None]) -> None:
+    def __init__(self, name: str, progress: Callable[[str], None], profile: ModelProfile | None = None) -> None:
+        self.profile = profile or judged_profile(name)
         self._name = name
         self._progress = progress
         self._one_call_at_a_time = threading.Lock()

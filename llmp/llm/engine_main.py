@@ -54,6 +54,9 @@ def _parameters(xllamacpp: Any, settings: dict[str, Any]) -> Any:
     for threads in (parameters.cpuparams, parameters.cpuparams_batch):
         # No spinning, in builds without OpenMP.
         threads.poll = 0
+        # llama.cpp counts the machine's cores, even those that this process may not use.
+        if hasattr(os, "sched_getaffinity"):
+            threads.n_threads = len(os.sched_getaffinity(0))
     return parameters
 
 

@@ -47,12 +47,14 @@ class Reply:
 
 
 class Model(Protocol):
+    """It may also have a `profile`, which says what it can be trusted with: see `profile_of`."""
+
     @property
     def name(self) -> str: ...
 
     @property
     def takes_grammar(self) -> bool:
-        """Whether replies are held to `Request.grammar`. Such a model reads a sentence at a time."""
+        """Whether replies are held to `Request.grammar`."""
 
     def complete(self, request: Request) -> Reply:
         """Raises UnavailableError when no reply can be had."""

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from llmp.errors import InputError, UnavailableError
+from llmp.llm.profile import ModelProfile, judged_profile
 from llmp.llm.protocol import Reply, Request
 
 if TYPE_CHECKING:
@@ -12,12 +13,22 @@ if TYPE_CHECKING:
 
 SECONDS_FOR_A_REPLY = 600.0
 _SECONDS_FOR_A_LISTING = 15.0
+# Who owns the models, as llama.cpp, Ollama, LM Studio, vLLM and SGLang list them.
+_OWN_SERVERS = ("llamacpp", "library", "organization_owner", "vllm", "sglang")
 
 
 class RemoteModel:
     """Asks the server for its models on first use, which `takes_grammar` and an unnamed model's `name` are too."""
 
-    def __init__(self, base_url: str, model: str | None, key: str | None, seconds: float = SECONDS_FOR_A_REPLY) -> None:
+    def __init__(
+        self,
+        base_url: str,
+        model: str | None,
+        key: str | None,
+        seconds: float = SECONDS_FOR_A_REPLY,
+        profile: ModelProfile | None = None,
+    ) -> None:
+        self._profile = profile
         self._address = _public_address(base_url)
         if key and not (key.isascii() and key.isprintable()):
             raise InputError("OPENAI_API_KEY holds characters that no key has. Copy the key again.")
@@ -41,10 +52,20 @@ class RemoteModel:
 
     @property
     def takes_grammar(self) -> bool:
-        listing = self._listed_models()
-        # A gateway may list llama.cpp's models beside others.
-        entries = [entry for entry in listing if entry["id"] == self._model] or listing
+        entries = self._own_entries()
         return bool(entries) and all(entry.get("owned_by") == "llamacpp" for entry in entries)
+
+    @property
+    def profile(self) -> ModelProfile:
+        if self._profile is None:
+            entries = self._own_entries()
+            meta = entries[0].get("meta") if len(entries) == 1 else None
+            self._profile = judged_profile(
+                self.name,
+                weights=meta.get("n_params") if isinstance(meta, dict) else None,
+                is_hosted=not any(entry.get("owned_by") in _OWN_SERVERS for entry in entries),
+            )
+        return self._profile
 
     def complete(self, request: Request) -> Reply:
         from llmp.llm.chat import Chat
@@ -64,6 +85,11 @@ class RemoteModel:
         from llmp.llm.connection import Connection
 
         return Connection(self._base_url, self._key, label=f"The server at {self._address}", seconds=seconds)
+
+    def _own_entries(self) -> list[dict[str, Any]]:
+        """A gateway may list llama.cpp's models beside others. Some servers answer to any name."""
+        listing = self._listed_models()
+        return [entry for entry in listing if entry["id"] == self._model] or listing
 
     def _listed_models(self) -> list[dict[str, Any]]:
         from llmp.llm.chat import explain_status

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from llmp.errors import UnavailableError
+from llmp.llm.profile import profile_of
 from llmp.llm.protocol import Message, Model, Request
 from llmp.llm.strict_schema import sparing_schema, strict_schema
 
@@ -35,10 +36,10 @@ def ask_json(
     """Makes at most `attempts` calls, then raises UnavailableError. With a `seed`, the reply is sampled.
 
     A faulty reply goes back with its faults. A cut-off one is never read: the next call gets twice the tokens.
-    A model that is held to a grammar is not shown the schema, which would take it minutes to read, and is asked for
-    fewer words instead. The first `fixed` messages are the same for every task.
+    A small model that is held to a grammar is not shown the schema, which would take it minutes to read, and is asked
+    for fewer words instead. The first `fixed` messages are the same for every task.
     """
-    full_schema, is_terse = schema.model_json_schema(), model.takes_grammar
+    full_schema, is_terse = schema.model_json_schema(), model.takes_grammar and not profile_of(model).strong
     conversation = tuple(messages) if is_terse else _with_format(messages, full_schema)
     aid, fault = (sparing_schema if is_terse else strict_schema)(full_schema), "it was not asked"
     for _ in range(attempts):

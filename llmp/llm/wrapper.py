@@ -1,5 +1,6 @@
 """A model that stands in front of another."""
 
+from llmp.llm.profile import ModelProfile, profile_of
 from llmp.llm.protocol import Model, Reply, Request
 
 
@@ -16,6 +17,10 @@ class ModelWrapper:
     @property
     def takes_grammar(self) -> bool:
         return self.model.takes_grammar
+
+    @property
+    def profile(self) -> ModelProfile:
+        return profile_of(self.model)
 
     def complete(self, request: Request) -> Reply:
         return self.model.complete(request)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from llmp.errors import UnavailableError
+from llmp.llm.profile import profile_of
 from llmp.llm.protocol import Message, Model, Request
 from llmp.prompts import prompt
 from llmp.workflow.figures import Evidence
@@ -64,7 +65,7 @@ class Writer:
         return draft
 
     def _draft(self, messages: Sequence[Message]) -> str:
-        limit, fault = _SMALL_TOKENS if self.model.takes_grammar else _LARGE_TOKENS, ""
+        limit, fault = _LARGE_TOKENS if profile_of(self.model).strong else _SMALL_TOKENS, ""
         for _ in range(2):
             request = Request(messages=tuple(messages), max_tokens=limit, fixed_messages=len(opening("answering")))
             reply = self.model.complete(request)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, create_model
 
+from llmp.llm.profile import profile_of
 from llmp.llm.protocol import Message, Model
 from llmp.prompts import prompt
 from llmp.workflow.catalogue import Offer
@@ -43,7 +44,7 @@ class Outliner:
     def __init__(self, model: Model, offers: Mapping[str, Offer], request: str) -> None:
         self._request = request
         self._model, self._offers = model, {_NO_TOOL: Offer(_NO_TOOL, "", {}), **offers}
-        self._shape, self._tools = _shape(self._offers, list(offers), model.takes_grammar), offers.keys()
+        self._shape, self._tools = _shape(self._offers, list(offers), not profile_of(model).strong), offers.keys()
         self._messages = opening("outlining", tools="\n".join(map(str, offers.values())))
         self._fixed = len(self._messages)
 
@@ -84,7 +85,7 @@ def ask_for_more(model: Model, offers: Mapping[str, Offer], request: str, result
 
 def _calls(replies: Sequence[Any], offers: Mapping[str, Offer], model: Model, text: str) -> tuple[Call, ...]:
     calls = [read_call(each, offers) for each in replies]
-    if model.takes_grammar:
+    if not profile_of(model).strong:
         calls = [without_inventions(call, offers[call.name], text) for call in calls]
     return tuple({str(call): call for call in calls}.values())
 

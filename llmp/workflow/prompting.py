@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from llmp.llm.profile import profile_of
 from llmp.llm.protocol import Message, Model
 from llmp.prompts import prompt
 
@@ -35,7 +36,7 @@ def show(findings: Sequence[Finding], model: Model, among: int = 1) -> tuple[str
 
     `among` is the number of such texts that share the prompt.
     """
-    room = (_SMALL_ROOM if model.takes_grammar else _LARGE_ROOM) // among
+    room = (_LARGE_ROOM if profile_of(model).strong else _SMALL_ROOM) // among
     texts = [json.dumps(each.output, ensure_ascii=False) for each in findings]
     shares = {}
     for done, index in enumerate(sorted(range(len(texts)), key=lambda index: len(texts[index]))):

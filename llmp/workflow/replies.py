@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Optional, TypeVar, Union
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from llmp.llm.profile import profile_of
 from llmp.llm.protocol import Message, Model
 from llmp.llm.structured import ask_json
 from llmp.workflow.catalogue import Argument, Offer, defaults_of
@@ -70,8 +71,9 @@ def lacking(call: Call, arguments: Mapping[str, Argument]) -> list[str]:
 
 
 def ask(model: Model, messages: Sequence[Message], fixed: int, shape: type[Shape], max_tokens: int) -> Shape:
-    """`max_tokens` is for a model that is held to a grammar. Any other may spend more, on layout and reasoning."""
-    return ask_json(model, messages, shape, max_tokens=max_tokens * (1 if model.takes_grammar else 4), fixed=fixed)
+    """`max_tokens` is for a small model under a grammar. Any other may spend more, on layout and reasoning."""
+    is_roomy = profile_of(model).strong or not model.takes_grammar
+    return ask_json(model, messages, shape, max_tokens=max_tokens * (4 if is_roomy else 1), fixed=fixed)
 
 
 def as_message(reply: BaseModel) -> Message:
