@@ -3,10 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from llmp.domain.facts import given_facts, rule_facts, standing, time_context, with_one_speaker
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Statement
+from llmp.domain.general import DIFFERENT, SAME_NAME
+from llmp.domain.names import doubtful_pairs
 from llmp.domain.objects import Objects
 from llmp.domain.rules import Constant, Derived, run_rules
 from llmp.domain.scene import Scene
@@ -23,10 +26,15 @@ _MAX_LISTED = 8
 
 @dataclass(frozen=True)
 class Question:
-    """An objection to the statements. `names` are the objects that it is about, as the user spells them."""
+    """An objection to the statements. `names` are the objects that it is about, as the user spells them.
+
+    A question that takes yes or no has the statement that each of these stands for.
+    """
 
     text: str
     names: tuple[str, ...] = ()
+    if_yes: Statement | None = None
+    if_no: Statement | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,8 @@ def build(folder: DomainFolder, statements: Sequence[Statement]) -> Draft:
     objects = Objects(folder, claims)
     if objects.conflicts:
         return Draft(None, tuple(Question(text, (name,)) for text, name in objects.conflicts))
+    if pairs := list(islice(doubtful_pairs(folder, objects, statements), _MAX_LISTED)):
+        return Draft(None, tuple(_same_or_different(*pair) for pair in pairs))
     times = time_context(folder, claims)
     facts = list(rule_facts(folder, claims, objects, times))
     if times and times.questions:
@@ -59,6 +69,13 @@ def build(folder: DomainFolder, statements: Sequence[Statement]) -> Draft:
     if questions:
         return Draft(None, tuple(questions), assumptions)
     return Draft(Scene(folder, output.problem(), objects.labels, output.made_from(), calendar), (), assumptions)
+
+
+def _same_or_different(name: str, other: str) -> Question:
+    same = Statement.plain(SAME_NAME, {"name": (other,), "other": (name,)})
+    different = Statement.plain(DIFFERENT, {"name": (name,), "other": (other,)})
+    text = f'Are {name} and {other} one and the same? If so, say "{same}"; if not, "{different}".'
+    return Question(text, (name, other), same, different)
 
 
 def objections(folder: DomainFolder, problem: Problem) -> list[str]:

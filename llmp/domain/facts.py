@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import UNNAMED, Slot, Statement
+from llmp.domain.names import with_one_name_each
 from llmp.domain.objects import Objects
 from llmp.domain.rules import Call, Constant
 from llmp.domain.values import TIME_KINDS, Term
@@ -39,7 +40,8 @@ def standing(statements: Sequence[Statement]) -> list[Statement]:
 
 
 def with_one_speaker(folder: DomainFolder, statements: Sequence[Statement]) -> Sequence[Statement]:
-    """Where the domain has a speaker, "I", "me" and "我" are one name."""
+    """Each thing under one name. Where the domain has a speaker, "I", "me" and "我" are one."""
+    statements = with_one_name_each(statements)
     if not folder.speaker:
         return statements
 

@@ -58,6 +58,7 @@ class Form:
 
     `settles` names the slots that identify what a statement decides, so that a correction can replace it.
     A form with `cues` is open to a small model only where the text has one of them. `signs` call for it.
+    A general form comes from llmp, and not from the domain's author.
     """
 
     name: str
@@ -67,6 +68,7 @@ class Form:
     hint: str = ""
     cues: tuple[str, ...] = field(default=(), kw_only=True)
     signs: tuple[str, ...] = field(default=(), kw_only=True)
+    is_general: bool = field(default=False, kw_only=True)
 
     @property
     def slots(self) -> tuple[Slot, ...]:

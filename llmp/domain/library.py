@@ -2,9 +2,11 @@
 
 import difflib
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from llmp.domain.folder import DomainFolder, bare_folder, load_folder, pddl_file_of
+from llmp.domain.general import NAME_FORMS
 from llmp.domain.toml_lines import FolderError
 from llmp.errors import InputError, Issue, has_errors
 from llmp.files import read_text
@@ -55,8 +57,12 @@ def open_domain(domain: str | Path) -> Opened:
     if pddl is None:
         return None, issues
     if not path.is_dir() or has_errors(issues):
-        return bare_folder(pddl), issues
+        return _with_general_forms(bare_folder(pddl)), issues
     folder, faults = load_folder(path, pddl)
     if faults:
         raise FolderError(faults)
-    return folder, issues
+    return _with_general_forms(folder), issues
+
+
+def _with_general_forms(folder: DomainFolder) -> DomainFolder:
+    return replace(folder, forms=(*folder.forms, *NAME_FORMS))

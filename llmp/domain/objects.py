@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import UNNAMED, Slot, Statement
-from llmp.language.words import name_key
+from llmp.language.words import MAX_NAME_LENGTH, name_key
 
 _RESERVED = frozenset({"and", "or", "not", "imply", "exists", "forall", "when", "either", "object", "number", "at"})
 
@@ -40,6 +40,9 @@ class Objects:
                     spellings.setdefault(name_key(name), name)
                     uses[name_key(name)][slot.types] = None
         for key, spelling in spellings.items():
+            if len(spelling) > MAX_NAME_LENGTH:
+                limit = f"has {len(spelling):,} characters, and the limit for a name is {MAX_NAME_LENGTH}"
+                self.conflicts.append((f'"{spelling[:40]}..." {limit}. What is a shorter one?', spelling))
             if key not in self._by_key:
                 self._by_key[key] = self.add(spelling, self._settle_type(spelling, list(uses[key])))
         for type_name in unnamed_types:

@@ -8,13 +8,15 @@ from functools import cache
 
 from llmp.domain.forms import CORRECTION, Form, Slot, Statement, Template
 from llmp.domain.values import VALUE_KINDS
-from llmp.language.words import MAX_NAME_LENGTH, fold, is_plain_name, words_of
+from llmp.errors import InputError
+from llmp.language.words import fold, is_plain_name, words_of
 
 _QUOTES = str.maketrans({"“": '"', "”": '"', "„": '"', "’": "'", "‘": "'", "，": ", ", "、": ", ", "：": ": "})
 _QUOTED = re.compile(r'"[^"]*"')
 _LIST_BREAK = re.compile(r",\s*(?:and\s+)?|\s+and\s+", re.IGNORECASE)
 _VALUE_BREAK = re.compile(r"[,;]\s*(?:and\s+)?", re.IGNORECASE)
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
+_LONG_NUMBER = re.compile(r"[1-9]\d{9,}|[1-9]\d{0,2}(?:,\d{3}){3,}")
 _ARTICLE = re.compile(r"^the\s+", re.IGNORECASE)
 
 
@@ -159,6 +161,8 @@ def _filler(slot: Slot, text: str, masked: str) -> tuple[str, ...] | None:
         parse = VALUE_KINDS[kind].parse
         if parse(text.strip()) is not None:
             return (text.strip(),)
+        if kind == "count" and _LONG_NUMBER.fullmatch(text.strip()):
+            raise InputError(f"{text.strip()[:40]} is too large: the limit for a number is 999,999,999.")
         values = _pieces(text, masked, _VALUE_BREAK)
         return tuple(values) if slot.shape != "one" and all(parse(value) is not None for value in values) else None
     names = [_name(piece) for piece in ([text] if slot.shape == "one" else _pieces(text, masked, _LIST_BREAK))]
@@ -175,5 +179,5 @@ def _name(text: str) -> str:
     text = _ARTICLE.sub("", text.strip())
     if _QUOTED.fullmatch(text):
         name = text[1:-1].strip()
-        return name if len(name) <= MAX_NAME_LENGTH and name.isprintable() else ""
+        return name if name.isprintable() else ""
     return text if is_plain_name(text) else ""

@@ -25,8 +25,8 @@ FUNCTION_WORDS = frozenset(
     with within without won't would yet you you'd you're your
     """.split()  # noqa: SIM905
 )
-# These may stand inside a name, and "a" and "I" may be one: "box of books", "Ward A".
-_JOINING_WORDS = frozenset({"of"})
+# These may stand inside a name, and "a" and "I" may be one: "box of books", "paint the shed", "Ward A".
+_JOINING_WORDS = frozenset({"of", "the"})
 _SEPARATOR = re.compile(r"(?<=[^\W\d_])[\s_.'’-]+(?=[^\W_])|(?<=\d)[\s_-]+(?=[^\W\d_])")
 
 
@@ -46,13 +46,10 @@ def is_function_word(word: str) -> bool:
 def is_plain_name(text: str) -> bool:
     """Whether a name can stand in a statement without quotes, and so cannot be mistaken for a piece of prose."""
     words = words_of(text)
-    spaced = [word for word in words if not re.match(f"[{HAN}]", word)]
     return (
-        0 < len(text) <= MAX_NAME_LENGTH
-        and bool(words)
-        and len(spaced) <= MAX_NAME_WORDS
+        bool(words)
         and not WORD.sub("", text).strip(" ")
-        and not any(map(is_function_word, words))
+        and not any(is_function_word(word) and fold(word) not in _JOINING_WORDS for word in words)
         and not {fold(words[0]), fold(words[-1])} & _JOINING_WORDS
     )
 

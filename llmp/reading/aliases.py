@@ -59,7 +59,8 @@ def _without_nouns(names: list[str]) -> dict[str, str]:
 
 def _as_letters(names: list[str], folder: DomainFolder) -> dict[str, str]:
     """Where all things are of one type, "block A" is just A."""
-    types = {kind for form in folder.forms for slot in form.slots if not slot.value_kind for kind in slot.types}
+    forms = [form for form in folder.forms if not form.is_general]
+    types = {kind for form in forms for slot in form.slots if not slot.value_kind for kind in slot.types}
     matches = [re.fullmatch(r"(\w+) ([A-Z])", name) for name in names]
     return {found[0]: found[2] for found in matches if found and types == {found[1].casefold()}}
 

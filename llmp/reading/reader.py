@@ -93,7 +93,8 @@ class Reader:
         if model.takes_grammar:
             from llmp.reading.stepwise import StepwiseReader
 
-            return StepwiseReader(self.folder, model, self.progress, learned)
+            own = tuple(form for form in self.folder.forms if not form.is_general)
+            return StepwiseReader(replace(self.folder, forms=own), model, self.progress, learned)
         from llmp.reading.whole import WholeReader
 
         return WholeReader(self.folder, model, self.progress, learned)

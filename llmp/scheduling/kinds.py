@@ -1,8 +1,7 @@
 """The seam to scheduling. A domain folder selects a kind of schedule by the PDDL model that it points at."""
 
 from collections.abc import Collection, Sequence
-from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 from llmp.domain.building import Draft
 from llmp.domain.forms import Statement
@@ -14,6 +13,7 @@ from llmp.pddl.verdicts import Verdict
 from llmp.results import Step
 from llmp.scheduling.timetable import Timetable
 from llmp.solving import catalogue, solver
+from llmp.solving.protocol import Outcome
 from llmp.solving.searches import Job, Search
 
 _ACTIVITIES = "llmp-scheduling"
@@ -76,4 +76,7 @@ BACKENDS = (
     ),
 )
 
-solve = partial(solver.solve, specialists=BACKENDS)
+
+def solve(domain: Domain, problem: Problem, **options: Any) -> Outcome:
+    """As `solver.solve`, with the backends for schedules too."""
+    return solver.solve(domain, problem, specialists=BACKENDS, **options)
