@@ -32,6 +32,9 @@ def decode(data: bytes, source: str) -> str:
     """Text from bytes. `source` names them in errors."""
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{source}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+    # Loading chardet takes as long as a small solve, and plain ASCII has nothing to detect.
+    if data.isascii() and b"\0" not in data:
+        return tidy(data.decode())
     import chardet
 
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]

@@ -20,8 +20,20 @@ _INSTRUCTIONS = (
 )
 
 
+class _StrictServer(MCPServer):
+    """The SDK drops an argument that it does not know, so a misspelt option would go unnoticed."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = tool.input_schema.get("properties", {})
+            if tool.name == name and (unknown := sorted(arguments.keys() - known)):
+                message = f'{name} has no argument "{unknown[0]}". It takes: {", ".join(known) or "none"}.'
+                return _reply(Result(status="error", issues=[Issue(code="bad-input", message=message)]).to_dict())
+        return await super().call_tool(name, arguments, context)
+
+
 def build_server(service: Service, version: str) -> MCPServer:
-    server = MCPServer("llmp", instructions=_INSTRUCTIONS, version=version, log_level="WARNING")
+    server = _StrictServer("llmp", instructions=_INSTRUCTIONS, version=version, log_level="WARNING")
     tools: list[Callable[..., Answer]] = [
         service.list_domains,
         service.describe_domain,
@@ -48,11 +60,15 @@ def _as_tool(method: Callable[..., Answer]) -> Callable[..., CallToolResult]:
             answer = Result(status="error", issues=[Issue(code="bad-input", message=str(error))]).to_dict()
         except UnavailableError as error:
             answer = Result(status="unavailable", issues=[Issue(code="unavailable", message=str(error))]).to_dict()
-        text = json.dumps(answer, ensure_ascii=False).encode(errors="replace").decode()
-        return CallToolResult(
-            content=[TextContent(type="text", text=text)],
-            structured_content=json.loads(text),
-            is_error=answer["status"] in ("error", "unavailable"),
-        )
+        return _reply(answer)
 
     return call
+
+
+def _reply(answer: Answer) -> CallToolResult:
+    text = json.dumps(answer, ensure_ascii=False).encode(errors="replace").decode()
+    return CallToolResult(
+        content=[TextContent(type="text", text=text)],
+        structured_content=json.loads(text),
+        is_error=answer["status"] in ("error", "unavailable"),
+    )

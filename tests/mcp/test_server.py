@@ -88,6 +88,8 @@ async def statements(call):
     clash = await call("plan_statements", "needs_input", statements=f"{FETCH}\nnow: mug is in hall", domain="delivery")
     assert "change line" in clash["issues"][-1]["message"] and clash["forms"] == described["forms"]
     await call("plan_statements", "error", statements="", domain="delivery")
+    unknown = await call("plan_statements", "error", statements=FETCH, domain="delivery", optimal=True)
+    assert 'no argument "optimal"' in unknown["issues"][0]["message"]
     await call("plan_statements", "error", statements="x" * 100_001, domain="delivery")
 
 

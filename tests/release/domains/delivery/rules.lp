@@ -1,0 +1,91 @@
+starts(X,P) :- start(X,P).
+starts(R,P) :- robot_start(R,P).
+init(robot_at(R,P)) :- starts(R,P), is(R,robot).
+init(item_at(I,P)) :- starts(I,P), is(I,item), not held(_,I).
+init(carrying(R,I)) :- held(R,I).
+
+% With no door named, the floor is open.
+has_doors :- connects(_,_).
+has_doors :- one_way(_,_).
+way(A,B; B,A) :- connects(A,B).
+way(A,B) :- one_way(A,B).
+way(A,B) :- is(A,room), is(B,room), not has_doors.
+init(door(A,B)) :- way(A,B), A != B, not blocked(A,B), not blocked(B,A).
+assumption("Every room opens onto every other, as no doors are named.") :- not has_doors, not blocked(_,_).
+assumption("Rooms open onto each other, except where the way is blocked.") :- not has_doors, blocked(_,_).
+
+item_count(N) :- N = #count { I : is(I,item) }.
+own_limit(R,N) :- capacity(R,N).
+own_limit(R,N) :- unlimited(R), item_count(N).
+stated_limit(R,N) :- own_limit(R,N).
+stated_limit(R,N) :- is(R,robot), common_capacity(N), not own_limit(R,_).
+limit(R,N) :- stated_limit(R,N).
+limit(R,1) :- is(R,robot), not stated_limit(R,_).
+assumption("One item at a time is the limit for {all}.", R) :- is(R,robot), not stated_limit(R,_).
+
+carried(R,N) :- is(R,robot), N = #count { I : held(R,I) }.
+level(R,K) :- limit(R,N), item_count(M), K = 0..M, K <= N.
+object(load(K),load) :- level(_,K).
+init(can_add(R,load(K-1),load(K))) :- level(R,K), K > 0.
+init(has_load(R,load(N))) :- carried(R,N), level(R,N).
+
+origin(X,P) :- starts(X,P).
+origin(I,P) :- held(R,I), starts(R,P).
+stated_end(X,P) :- end(X,P).
+stated_end(R,P) :- robot_end(R,P).
+stated_end(R,P) :- returns(R), starts(R,P).
+stated_end(I,P) :- end_at_start_of(I,X), origin(X,P).
+ends(X,P) :- stated_end(X,P).
+ends(I,P) :- rest_end(P), is(I,item), not stated_end(I,_).
+ends(I,P) :- all_but_end(L,P), is(I,item), not member(L,I), not stated_end(I,_).
+goal(robot_at(R,P)) :- ends(R,P), is(R,robot).
+goal(item_at(I,P)) :- ends(I,P), is(I,item).
+assumption("No destination is given for {all}.", I) :- is(I,item), not ends(I,_), not wanted(I), goal(_).
+
+question("Which robot does the carrying, and where does it start?") :- not is(_,robot).
+question("Where is {all} at the start?", R) :- is(R,robot), not starts(R,_).
+question("Where is {all} at the start?", I) :- is(I,item), not starts(I,_), not held(_,I).
+question("Where is {} at the start: in {} or in {}?", X, P, Q) :- starts(X,P), starts(X,Q), P < Q.
+question("Is {} in {} at the start, or does {} hold it?", I, P, R) :- starts(I,P), held(R,I), not starts(R,P).
+question("Who holds {}: {} or {}?", I, R, S) :- held(R,I), held(S,I), R < S.
+question("Where should {} end: in {} or in {}?", X, P, Q) :- ends(X,P), ends(X,Q), P < Q.
+question("Where should {all} go?", I) :- wanted(I), not ends(I,_).
+question("How many items can {} carry: {} or {}?", R, N, M) :- limit(R,N), limit(R,M), N < M.
+question("{} holds {} items, but can carry {}. How many can it carry?", R, N, M) :- carried(R,N), limit(R,M), N > M.
+
+#program check.
+start(X,P) :- given_init((robot_at(X,P); item_at(X,P))).
+held(R,I) :- given_init(carrying(R,I)).
+end(X,P) :- given_goal((robot_at(X,P); item_at(X,P))).
+unlimited(R) :- is(R,robot).
+question("{} needs exactly one has-load fact.", R) :- is(R,robot), 1 != #count { L : given_init(has_load(R,L)) }.
+
+% During a run, a robot's load follows what it is seen to carry. Its ladder of loads grows with the items.
+#program observe.
+derived(has_load; can_add).
+items(N) :- N = #count { I : is(I,item) }.
+holding(R,N) :- is(R,robot), N = #count { I : given_init(carrying(R,I)) }.
+link(R,A,B) :- given_init(can_add(R,A,B)).
+ladder_length(R,N) :- is(R,robot), N = #count { A,B : link(R,A,B) }.
+old_rung(R,0,L) :- link(R,L,_), not link(R,_,L).
+old_rung(R,0,L) :- given_init(has_load(R,L)), not link(R,_,_).
+old_rung(R,K+1,B) :- old_rung(R,K,A), link(R,A,B), ladder_length(R,N), K < N.
+
+own_most(R,N) :- capacity(R,N).
+own_most(R,N) :- unlimited(R), items(N).
+stated_most(R,N) :- own_most(R,N).
+stated_most(R,N) :- is(R,robot), common_capacity(N), not own_most(R,_).
+most(R,N) :- stated_most(R,N).
+most(R,N) :- first_init(has_load(R,_)), not stated_most(R,_), N = #count { A,B : first_init(can_add(R,A,B)) }.
+most(R,1) :- is(R,robot), not stated_most(R,_), not first_init(has_load(R,_)).
+assumption("One item at a time is the limit for {}.", R) :- is(R,robot), not stated_most(R,_), not old_rung(R,0,_).
+assumption("{} is seen to hold {} items, which is over its limit.", R, N) :- holding(R,N), most(R,M), N > M.
+
+needed(R,K) :- most(R,N), items(M), K = 0..M, K <= N.
+needed(R,0..N) :- holding(R,N).
+object(load(R,K),load) :- needed(R,K), not old_rung(R,K,_).
+rung(R,K,load(R,K)) :- object(load(R,K),load).
+rung(R,K,L) :- old_rung(R,K,L).
+init(can_add(R,A,B)) :- rung(R,K,A), rung(R,K+1,B), needed(R,K+1).
+init(can_add(R,A,B)) :- rung(R,K,A), rung(R,K+1,B), most(R,N), K < N.
+init(has_load(R,L)) :- holding(R,N), rung(R,N,L).
