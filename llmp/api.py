@@ -28,9 +28,12 @@ def plan(
     quality: Literal["default", "optimal", "fast"] = "default",
     explain: bool = True,
     care: str | None = None,
+    answers: Sequence[str] = (),
+    accept: bool = False,
 ) -> Result:
     """Read a task, solve it, validate the plan and explain it. `task` is prose or statements, never a path.
 
+    `answers` go to its questions in turn. `accept` takes a provisional reading as it stands.
     With `tools`, the task is a request for the workflow domain. They are not called until the plan is run.
     """
     from llmp import commands
@@ -42,7 +45,8 @@ def plan(
     if tools is not None:
         with closing(Models(ModelChoice(model=model, base_url=base_url))) as models:
             return commands.plan_workflow(task, domain or commands.WORKFLOW_DOMAIN, tools, models, solving)
-    return commands.plan(task, ReadOptions(domain=domain, model=model, base_url=base_url, care=care), solving, explain)
+    reading = ReadOptions(domain=domain, model=model, base_url=base_url, care=care, answers=answers, accept=accept)
+    return commands.plan(task, reading, solving, explain)
 
 
 def translate(
@@ -52,12 +56,15 @@ def translate(
     model: str | Model | None = None,
     base_url: str | None = None,
     care: str | None = None,
+    answers: Sequence[str] = (),
+    accept: bool = False,
 ) -> Result:
     """Read a task into a checked PDDL problem, which is the result's `problem_pddl`."""
     from llmp import pipeline
     from llmp.reading.options import ReadOptions
 
-    return pipeline.translate(task, ReadOptions(domain=domain, model=model, base_url=base_url, care=care))
+    reading = ReadOptions(domain=domain, model=model, base_url=base_url, care=care, answers=answers, accept=accept)
+    return pipeline.translate(task, reading)
 
 
 def solve(

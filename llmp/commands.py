@@ -29,11 +29,13 @@ def plan(
     solving: SolveOptions,
     explain: bool = True,
     on_solved: Callable[[Solution], None] = lambda solution: None,
+    confirm: Callable[[Solution], Solution] = lambda solution: solution,
 ) -> Solution:
-    """`on_solved` sees the outcome at once, before the model retells it."""
+    """`on_solved` sees the outcome at once, and `confirm` may then settle it, before the model retells it."""
     with closing(Models(ModelChoice(model=reading.model, base_url=reading.base_url), reading.progress)) as models:
         solution = pipeline.plan(text, replace(reading, model=models.main), solving)
         on_solved(solution)
+        solution = confirm(solution)
         return explained(solution, text, models.main, reading.progress) if explain else solution
 
 

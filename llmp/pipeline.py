@@ -6,7 +6,8 @@ from llmp.llm.usage import Usage
 from llmp.outcomes import with_outcome, without_wishes
 from llmp.pddl.writer import write_problem
 from llmp.reading.options import ReadOptions
-from llmp.results import Result, SentenceReading
+from llmp.reading.understanding import Understanding
+from llmp.results import Result, SentenceReading, UnreadWords
 from llmp.solution import Solution, SolveOptions
 
 
@@ -25,30 +26,33 @@ def translate(text: str, options: ReadOptions) -> Solution:
     read = read_task(text, options, usage := Usage())
     if isinstance(read, Result):
         return Solution(status=read.status, issues=read.issues, usage=usage.to_dict())
-    folder, reading = read
-    scene = reading.draft.scene
+    return pose(read, usage, options.accept)
+
+
+def pose(read: Understanding, usage: Usage, accept: bool = False) -> Solution:
+    scene, reading = read.draft.scene, read.whole
     return Solution(
         status="valid" if scene else "needs_input",
-        domain=folder.name,
+        domain=read.folder.name,
         scene=scene,
+        understood=reading,
         passages=reading.passages,
         problem_pddl=write_problem(scene.problem) if scene else None,
-        reading=[
-            SentenceReading(sentence=p.sentence, statements=tuple(map(str, p.statements))) for p in reading.passages
-        ],
-        assumptions=list(reading.draft.assumptions),
-        questions=[question.text for question in reading.draft.questions],
-        issues=list(reading.warnings),
+        reading=[SentenceReading(sentence=p.sentence, statements=tuple(map(str, p.statements))) for p in reading.parts],
+        unread=[UnreadWords(text=reading.words(each.span), reason=each.reason) for each in reading.unread],
+        assumptions=list(read.draft.assumptions),
+        questions=[question.text for question in read.draft.questions],
         usage=usage.to_dict(),
-    )
+    ).held_back(() if accept else read.doubts)
 
 
 def solve(posed: Solution, options: SolveOptions) -> Solution:
     """From a problem to a validated outcome, and from that to a result in the user's words."""
+    doubts, posed = posed.questions, posed.confirmed()
     assert posed.scene is not None
     with (usage := Usage()).timing("solve"):
         outcome = options.search(posed.scene)
         if outcome.status == "unsolvable" and (eased := without_wishes(posed, options.timeout)) and eased.scene:
             posed, outcome = eased, options.search(eased.scene)
         result = with_outcome(posed, outcome, options.timeout)
-    return replace(result, usage=posed.usage | usage.to_dict())
+    return replace(result, usage=posed.usage | usage.to_dict()).held_back(doubts)

@@ -19,6 +19,8 @@ Status = Literal[
     "failed",
 ]
 
+UnreadReason = Literal["aside", "replaced", "inexpressible", "unknown"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Step:
@@ -39,9 +41,20 @@ class SentenceReading:
     statements: tuple[str, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class UnreadWords:
+    """Words of the task that gave no statement."""
+
+    text: str
+    reason: UnreadReason
+
+
 @dataclass(kw_only=True)
 class Result:
-    """The outcome of a command. What does not apply is None or empty."""
+    """The outcome of a command. What does not apply is None or empty.
+
+    A `provisional` result holds an answer whose reading needs confirming. Its status is `needs_input`.
+    """
 
     status: Status
     steps: list[Step] = field(default_factory=list)
@@ -52,6 +65,8 @@ class Result:
     domain: str | None = None
     problem_pddl: str | None = None
     reading: list[SentenceReading] = field(default_factory=list)
+    unread: list[UnreadWords] = field(default_factory=list)
+    provisional: bool = False
     assumptions: list[str] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
     issues: list[Issue] = field(default_factory=list)

@@ -8,7 +8,8 @@ from llmp.domain.scene import Scene, plain_number
 from llmp.domain.statements import Passage
 from llmp.errors import Issue
 from llmp.pddl.model import Number, PlanStep
-from llmp.results import Result
+from llmp.reading.claims import Reading
+from llmp.results import Result, Status
 from llmp.scheduling.kinds import solve
 from llmp.scheduling.timetable import Timetable
 from llmp.solving.protocol import Backend, Outcome, Quality
@@ -36,6 +37,21 @@ class Solution(Result):
     plan: tuple[PlanStep, ...] = ()
     passages: Sequence[Passage] = field(default_factory=tuple)
     timetable: Timetable | None = None
+    understood: Reading = field(default_factory=Reading)
+    status_if_confirmed: Status | None = None
+
+    def held_back(self, doubts: Sequence[str]) -> Self:
+        """With doubts about its reading, an answer is provisional."""
+        if not doubts or self.status not in ("valid", "solved", "unsolvable"):
+            return self
+        return replace(
+            self, status="needs_input", provisional=True, status_if_confirmed=self.status, questions=list(doubts)
+        )
+
+    def confirmed(self) -> Self:
+        if self.status_if_confirmed is None:
+            return self
+        return replace(self, status=self.status_if_confirmed, provisional=False, status_if_confirmed=None, questions=[])
 
     def with_issues(self, *issues: Issue) -> Self:
         return replace(self, issues=[*self.issues, *issues])

@@ -114,6 +114,7 @@ def _add_task(parser: argparse.ArgumentParser, summary: str = _TASK) -> None:
     parser.add_argument("--domain", help=f"{_DOMAIN} (default: llmp picks one)")
     _add_model(parser)
     _add_care(parser)
+    parser.add_argument("--answer", action="append", default=[], metavar="TEXT", help="answer the next question")
     parser.add_argument("--no-explain", action="store_true", help="skip the model's retelling")
 
 
@@ -126,6 +127,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
 def _add_care(parser: argparse.ArgumentParser) -> None:
     summary = "extra work on doubtful sentences: none, all, or some of think, vote, search, parts, critic, lessons"
     parser.add_argument("--care", metavar="LIST", help=summary)
+    parser.add_argument("--accept", action="store_true", help="take a provisional reading as it stands")
 
 
 def _add_solving(parser: argparse.ArgumentParser) -> None:

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from argparse import Namespace
+from functools import partial
 
 from llmp import commands, pipeline
 from llmp.cli import terminal
@@ -29,8 +30,9 @@ def plan(options: Namespace) -> Status:
             lines = [*describe_reading(result), *describe_outcome(result), *describe_issues(result.issues)]
             terminal.show("\n".join(lines).rstrip())
 
+    text, reading, solving = task_text(options.task), read_options(options), solve_options(options)
     result = commands.plan(
-        task_text(options.task), read_options(options), solve_options(options), not options.no_explain, show_steps
+        text, reading, solving, not options.no_explain, show_steps, partial(confirmed, options=options)
     )
     write_exports(options, result)
     if options.json:
@@ -48,6 +50,7 @@ def translate(options: Namespace) -> Status:
         terminal.print_json(result.to_dict())
         return result.status
     terminal.note("\n".join([*describe_reading(result), *describe_issues(result.issues)]).rstrip())
+    result = confirmed(result, options)
     if result.problem_pddl:
         terminal.show(result.problem_pddl.rstrip())
     return result.status
@@ -68,5 +71,17 @@ def read_options(options: Namespace) -> ReadOptions:
         base_url=options.base_url,
         progress=terminal.note,
         ask=terminal.ask if may_ask else None,
+        answers=options.answer,
+        accept=options.accept,
         care=options.care,
     )
+
+
+def confirmed(result: Solution, options: Namespace) -> Solution:
+    """At a terminal, one key settles a provisional result that has been shown."""
+    if not result.provisional or options.json:
+        return result
+    if terminal.is_interactive() and terminal.ask_key("Is the task understood rightly? [y/N] ").lower() == "y":
+        return result.confirmed()
+    terminal.note("If the reading is right, add --accept. If not, add --answer TEXT, or plan the edited statements.")
+    return result

@@ -11,7 +11,7 @@ from typing import Any, cast
 from llmp import commands, pddl_files, pipeline
 from llmp.cli import terminal
 from llmp.cli.pddl_files import solve_options
-from llmp.cli.prose import read_options, task_text
+from llmp.cli.prose import confirmed, read_options, task_text
 from llmp.cli.tools_file import load_tools, stdout_diverted
 from llmp.domain.forms import CORRECTION
 from llmp.domain.statements import write_readback
@@ -147,7 +147,8 @@ def _solve(options: Namespace, text: str | None, tools: Tools | None, models: Mo
         terminal.note(
             "\n".join([*describe_reading(solution), *describe_issues(solution.issues if solution.ok else ())])
         )
-    return solution
+    # --yes approves a plan, and not the reading behind it.
+    return solution if options.yes else confirmed(solution, options)
 
 
 def _corrected(text: str, solution: Solution, correction: str) -> str:

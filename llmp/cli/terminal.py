@@ -30,3 +30,22 @@ def ask(question: str) -> str:
     """An empty answer at the end of input."""
     print(_CONTROL.sub("?", question), end="\n> ", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip()
+
+
+def ask_key(question: str) -> str:
+    """One key, with no Enter after it."""
+    if sys.platform == "win32":
+        return ask(question)[:1]
+    import termios
+    import tty
+
+    settings = termios.tcgetattr(sys.stdin)
+    try:
+        # This also drops what was typed while the model read, which must not pass for the answer.
+        tty.setcbreak(sys.stdin)
+        print(question, end="", file=sys.stderr, flush=True)
+        key = sys.stdin.read(1)
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, settings)
+    note(key.strip())
+    return key

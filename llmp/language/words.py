@@ -92,3 +92,8 @@ def mentions(text: str, names: Iterable[str]) -> list[str]:
             found.append(by_words[run])
         position += len(run) or 1
     return found
+
+
+def yes_or_no(answer: str) -> bool | None:
+    word = fold(answer).strip(" .!。！")
+    return True if word in ("y", "yes", "ok", "nothing", "是", "可以") else False if word in ("n", "no", "不") else None

@@ -1,6 +1,6 @@
 """From a task's text to a checked problem, or to the questions that stand in the way."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from llmp.domain.building import Draft, Question
@@ -8,11 +8,11 @@ from llmp.domain.folder import DomainFolder
 from llmp.domain.statements import Passage
 from llmp.errors import Issue
 from llmp.llm.protocol import Model
-from llmp.reading import lessons
+from llmp.reading import claims, lessons
 from llmp.reading.aliases import unify_names
 from llmp.reading.care import Budget
+from llmp.reading.claims import Finding, Part
 from llmp.reading.neighbours import with_neighbours
-from llmp.reading.options import Ask
 from llmp.reading.route import Route
 from llmp.reading.sentences import Sentence, split_sentences
 from llmp.reading.typed import Typed, as_typed, build_from
@@ -41,24 +41,28 @@ class Reader:
     progress: Callable[[str], None]
     care: Collection[str] = ()
 
-    def read(self, text: str, ask: Ask | None = None, rivals: Iterable["Reader"] = ()) -> Reading:
-        """Where prose raises questions, a rival's reading that raises none takes its place."""
-        typed = as_typed(text, self.folder)
+    def extend(self, on_part: Callable[[Part], None], earlier: claims.Reading, text: str, asked: str) -> claims.Reading:
+        typed, doubts, by_model = as_typed(text, self.folder), list[str](), list[int]()
         if typed and not typed.prose:
-            reading, route, doubts = Reading(typed.passages, typed.draft(self.folder)), None, list[str]()
-            if typed.slips:
-                return reading
-            if "lessons" in self.care and reading.draft.scene:
+            passages, doubts = typed.passages, [each.text for each in typed.slips]
+            if "lessons" in self.care and typed.draft(self.folder).scene:
                 lessons.learn_from_edits(self.folder.name, typed.passages)
+        elif earlier.parts:
+            route = self._route(self.model)
+            route.read([Sentence(f"{asked} Answer: {text}" if asked else text)], earlier.passages)
+            passages, doubts, by_model = [Passage(text, route.passages[-1].statements)], route.doubts, [0]
         else:
             route = self._read_prose(text, typed)
-            doubts, warnings = self._doubts(route, route.passages)
-            reading = replace(self._assess(route.passages, doubts), warnings=warnings)
-            reading = replace(reading, by_model=len(route.read_by_model))
-            for rival in rivals if reading.draft.questions else ():
-                if (other := rival.read(text)).draft.scene:
-                    return other
-        return self._with_answers(reading, route, doubts, ask) if ask else reading
+            doubts, by_model = self._doubts(route, route.passages)[0], route.read_by_model
+            passages = self._assess(route.passages, []).passages
+        whole, parts = earlier.text, list(earlier.parts)
+        for index, passage in enumerate(passages):
+            part = Part.of(passage, (len(whole), len(whole) + len(passage.sentence)))
+            parts.append(replace(part, by="model") if index in by_model else part)
+            whole += f"{passage.sentence}\n"
+            on_part(parts[-1])
+        findings = [Finding(len(parts) - 1, doubt, blocks=True) for doubt in doubts]
+        return claims.Reading(whole, tuple(parts), (*earlier.findings, *findings))
 
     def _read_prose(self, text: str, typed: Typed | None) -> Route:
         from llmp.reading.mending import Mender
@@ -112,29 +116,6 @@ class Reader:
             passages, draft = fuller, build_from(self.folder, fuller)
         questions = (*map(Question, doubts), *draft.questions)
         return Reading(passages, Draft(None if questions else draft.scene, questions, (*guesses, *draft.assumptions)))
-
-    def _with_answers(self, reading: Reading, route: Route | None, doubts: list[str], ask: Ask) -> Reading:
-        for _ in range(_MAX_ANSWERS):
-            if not reading.draft.questions or not (answer := ask(question := reading.draft.questions[0].text).strip()):
-                break
-            if question in doubts and answer.casefold().rstrip(".!。") in _YES:
-                stated = []
-            elif typed := as_typed(answer, self.folder):
-                stated = typed.passages
-            else:
-                route = route or self._route(self.model)
-                # An answer such as "in the hall" means something only beside its question.
-                route.read([Sentence(f"{question} Answer: {answer}")])
-                stated = route.passages[-1:]
-            additions = [each for passage in stated for each in passage.statements]
-            if additions or not stated:
-                doubts = [doubt for doubt in doubts if doubt != question]
-            # An answer adds to what was said. It replaces something only if that leaves fewer questions.
-            corrections = [replace(each, is_correction=True) for each in additions]
-            trials = [self._assess([*reading.passages, Passage(answer, x)], doubts) for x in (additions, corrections)]
-            best = min(trials, key=lambda trial: len(trial.draft.questions))
-            reading = replace(reading, passages=best.passages, draft=best.draft)
-        return reading
 
 
 def _parts(sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:

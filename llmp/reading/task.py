@@ -1,8 +1,9 @@
 """The way in to reading: check the text, open or pick its domain, and read it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.library import named_domains, open_domain
@@ -11,17 +12,20 @@ from llmp.files import tidy
 from llmp.language.words import WORD
 from llmp.llm.models import ModelChoice, Models
 from llmp.llm.usage import Usage
+from llmp.reading.answers import with_answers
 from llmp.reading.care import parse_care
-from llmp.reading.options import MAX_TASK_CHARACTERS, ReadOptions
+from llmp.reading.claims import Reading
+from llmp.reading.options import MAX_TASK_CHARACTERS, ReadOptions, nothing_given
 from llmp.reading.picking import pick_domains
-from llmp.reading.reader import Reader, Reading
+from llmp.reading.reader import Reader
+from llmp.reading.understanding import Understanding, understand
 from llmp.results import Result
 
 
-def read_task(text: str, options: ReadOptions, usage: Usage) -> tuple[DomainFolder, Reading] | Result:
+def read_task(text: str, options: ReadOptions, usage: Usage) -> Understanding | Result:
     """A result says why there is no domain to read the text in."""
-    text, care = _usable(text), parse_care(options.care)
-    with closing(Models(ModelChoice(model=options.model, base_url=options.base_url), options.progress)) as models:
+    text = _usable(text, may_be_empty=options.given is not nothing_given)
+    with _models(options) as models:
         choices = iter(list[DomainFolder]())
         if options.domain is None:
             choices = pick_domains(text, list(_named_folders()), usage.meter(models.main, "pick"))
@@ -32,18 +36,49 @@ def read_task(text: str, options: ReadOptions, usage: Usage) -> tuple[DomainFold
             folder, faults = open_domain(options.domain)
             if folder is None or has_errors(faults):
                 return Result(status="invalid", issues=faults)
-        with usage.timing("read"):
-            reader = Reader(folder, usage.meter(models.main, "read"), options.progress, care)
-            reading = reader.read(text, options.ask, (replace(reader, folder=rival) for rival in choices))
-    usage.note("read", sentences=len(reading.passages), sentences_by_model=reading.by_model)
-    return reading.draft.scene.folder if reading.draft.scene else folder, reading
+        return _read(text, folder, Reading(), replace(options, model=models.main), usage, choices)
 
 
-def _usable(text: str) -> str:
+def read_more(text: str, folder: DomainFolder, earlier: Reading, options: ReadOptions, usage: Usage) -> Understanding:
+    """Read prose or statements against an earlier reading, whose parts stay as they are and come first."""
+    return _read(_usable(text), folder, earlier, options, usage)
+
+
+def _read(
+    text: str,
+    folder: DomainFolder,
+    earlier: Reading,
+    options: ReadOptions,
+    usage: Usage,
+    rivals: Iterable[DomainFolder] = (),
+) -> Understanding:
+    """Where the text raises questions, its reading in a rival domain that raises none takes its place."""
+    with _models(options) as models, usage.timing("read"):
+        model, care = usage.meter(models.main, "read"), parse_care(options.care)
+
+        def more(folder: DomainFolder, reading: Reading, text: str, asked: str = "") -> Reading:
+            return Reader(folder, model, options.progress, care).extend(options.on_part, reading, text, asked)
+
+        def read_in(folder: DomainFolder) -> Understanding:
+            return understand(folder, more(folder, earlier, text) if text else earlier, options.given)
+
+        if (understood := read_in(folder)).draft.questions:
+            understood = next((other for other in map(read_in, rivals) if other.draft.scene), understood)
+        understood = with_answers(understood, options, partial(more, understood.folder))
+    parts = understood.reading.parts[len(earlier.parts) :]
+    usage.note("read", sentences=len(parts), sentences_by_model=sum(part.by == "model" for part in parts))
+    return understood
+
+
+def _models(options: ReadOptions) -> closing[Models]:
+    return closing(Models(ModelChoice(model=options.model, base_url=options.base_url), options.progress))
+
+
+def _usable(text: str, may_be_empty: bool = False) -> str:
     if len(text) > MAX_TASK_CHARACTERS:
         raise InputError(f"The task has {len(text):,} characters, and the limit is {MAX_TASK_CHARACTERS:,}.")
     text = "".join(c if c.isprintable() or c in "\n\t" else " " for c in tidy(text).replace("\u200b", "")).strip()
-    if not WORD.search(text):
+    if not WORD.search(text) and not may_be_empty:
         raise InputError("The task is empty. Say how things stand, and what you want done.")
     return text
 

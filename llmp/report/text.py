@@ -6,8 +6,10 @@ from functools import lru_cache
 from llmp.errors import InputError, Issue
 from llmp.files import read_text
 from llmp.results import Result
+from llmp.solution import Solution
 
 _SOURCE_WIDTH = 120
+_UNREAD = {"aside": "no bearing on the plan", "replaced": "corrected later", "inexpressible": "no way to say it"}
 
 
 def describe_reading(result: Result) -> Iterator[str]:
@@ -19,11 +21,18 @@ def describe_reading(result: Result) -> Iterator[str]:
                 yield f"  # {entry.sentence}"
             yield from (f"  {statement}" for statement in entry.statements)
         yield ""
+    unread = [f'"{each.text}" ({_UNREAD[each.reason]})' for each in result.unread if each.reason in _UNREAD]
+    yield from _section("Set aside:", unread)
     yield from _section("Assumed:", result.assumptions)
-    yield from _section("Before there can be a plan:", result.questions)
+    unknown = [f'"{each.text}"' for each in result.unread if each.reason == "unknown" and not result.provisional]
+    yield from _section("Not understood:", unknown)
+    yield from _section("To confirm:" if result.provisional else "Before there can be a plan:", result.questions)
 
 
 def describe_outcome(result: Result) -> Iterator[str]:
+    if isinstance(result, Solution) and result.status_if_confirmed in ("solved", "unsolvable"):
+        yield "Provisional: this holds only if the task was understood rightly."
+        result = result.confirmed()
     if result.status == "solved" and (timetable := getattr(result, "timetable", None)):
         from llmp.report.text_gantt import describe_timetable
 

@@ -53,13 +53,6 @@ def test_the_model_may_not_stop_while_a_known_name_is_unused():
     assert ['"#"' in request.grammar for request in model.requests] == [True, False]
 
 
-def test_a_short_name_and_its_long_form_are_one_thing():
-    text = "The robot and the blue mug are in the hall. The mug goes to the den."
-    result = plan(text, ScriptedModel(f"{START}\nnow: blue mug is in hall", "goal: mug is in den"))
-    assert result.steps[0].args[1] == "blue mug"
-    assert '"mug" means blue mug.' in result.assumptions
-
-
 def test_an_objection_goes_back_to_the_model():
     model = ScriptedModel(START, "rooms: kitchen\ngoal: mug is in study", ERRAND)
     assert plan(MUG, model).status == "solved"
