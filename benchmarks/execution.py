@@ -59,7 +59,7 @@ class Flat:
             self.places[subject] = room
         else:
             self.misuses.append((action, subject, room))
-            raise RuntimeError(f"cannot {action} now")
+            raise llmp.StepFailed(f"cannot {action} now")
 
     def facts(self):
         items = [("item-at", i, room) if room else ("carrying", "robot", i) for i, room in self.places.items()]
@@ -90,7 +90,8 @@ def unreliable_tools(flat, seed, tally):
         fault = chance.choice(["raises", "lies", "acts and raises"]) if chance.random() < 0.2 else None
         calls["made"] += 1
         tally.update({"calls": 1, "calls that failed": bool(fault)})
-        if fault in (None, "acts and raises"):
+        flat.has_acted = fault in (None, "acts and raises")
+        if flat.has_acted:
             flat.act(action, *args)
         if calls["made"] == theft_at:
             del flat.places[chance.choice(sorted(flat.places))]
@@ -114,7 +115,13 @@ def simulate(seeds, **options):
         flat = random_flat(seed % LAYOUTS)
         if seed % LAYOUTS not in solutions:
             solutions[seed % LAYOUTS] = llmp.plan(flat.statements(), "delivery", backend=options.get("backend"))
-        run = llmp.run(solutions[seed % LAYOUTS], unreliable_tools(flat, seed, tally), **options)
+        tools = unreliable_tools(flat, seed, tally)
+        run = llmp.run(solutions[seed % LAYOUTS], tools, **options)
+        # Where a call raised and its item was moved too, the sensor cannot tell what happened, so the user is asked.
+        while unknown := [step.id for step in run.steps if step.status == "unknown"]:
+            tally["questions"] += 1
+            answer = {"done" if flat.has_acted else "redo": unknown}
+            run = llmp.resume(run.run_id, tools, backend=options.get("backend"), **answer)
         is_reachable = flat.goal.keys() <= flat.places.keys()
         tally[f"goal {'reachable' if is_reachable else 'lost'}, run {run.status}"] += 1
         tally["replans"] += run.spent["replans"]

@@ -1,9 +1,10 @@
 """Turn a task typed in prose into a plan that is proven to work."""
 
 from llmp.api import check, plan, resume, run, runs, solve, translate, validate
+from llmp.async_api import aplan, aresume, arun
 from llmp.errors import InputError, Issue, LlmpError, UnavailableError
 from llmp.execution.records import Event, Run
-from llmp.execution.tools import Tools
+from llmp.execution.tools import StepFailed, Tools
 from llmp.llm.choice import open_model
 from llmp.llm.profile import ModelProfile
 from llmp.llm.protocol import Message, Model, Reply, Request
@@ -30,8 +31,12 @@ __all__ = [
     "Result",
     "Run",
     "Step",
+    "StepFailed",
     "Tools",
     "UnavailableError",
+    "aplan",
+    "aresume",
+    "arun",
     "check",
     "open_model",
     "plan",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, overload
@@ -101,7 +101,7 @@ def run(
     tools: Tools | None = None,
     *,
     simulate: bool = False,
-    approve: bool | Callable[[Run], bool] = True,
+    approve: bool | Callable[[Run], bool | Awaitable[bool]] = True,
     on_event: Callable[[Event], object] | None = None,
     forbid: Sequence[str] = (),
     parallel: int = 1,
@@ -144,7 +144,7 @@ def resume(
     run_id: str,
     tools: Tools | None = None,
     *,
-    approve: bool | Callable[[Run], bool] = True,
+    approve: bool | Callable[[Run], bool | Awaitable[bool]] = True,
     on_event: Callable[[Event], object] | None = None,
     done: Sequence[int] = (),
     redo: Sequence[int] = (),

@@ -38,7 +38,7 @@ def compress(file):
 async def verify(file):
     data = gzip.decompress(await asyncio.to_thread((TARGET / f"{file}.gz").read_bytes))
     if data != (SOURCE / file).read_bytes():
-        raise ValueError(f"the archive of {file} differs from the file")
+        raise llmp.StepFailed(f"the archive of {file} differs from the file")
     return hashlib.sha256(data).hexdigest()
 
 

@@ -26,7 +26,7 @@ def send(*command):
     print(json.dumps([word.lower() for word in command]), file=world.stdin, flush=True)
     answer = json.loads(world.stdout.readline())
     if answer["error"]:
-        raise RuntimeError(answer["error"])
+        raise llmp.StepFailed(answer["error"])
     return answer["state"]
 
 

@@ -9,11 +9,12 @@ import queue
 import threading
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextvars import copy_context
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-if TYPE_CHECKING:
-    import asyncio
+from llmp.execution.tools import StepFailed
+from llmp.stopping import Stopped
 
 # A cancelled coroutine needs a moment to clean up.
 _GRACE_SECONDS = 2
@@ -24,23 +25,24 @@ _MAX_NESTING = 100
 
 @dataclass(frozen=True)
 class Ending:
-    """How a call ended. One that was `cut_off` has stopped, at an unknown point; one `abandoned` may yet go on."""
+    """How a call ended. Only one that `failed` is known to have had no effect.
 
-    kind: Literal["returned", "raised", "cut_off", "abandoned"]
+    One that `raised` or was `cut_off` has stopped, at an unknown point; one `abandoned` may yet go on.
+    """
+
+    kind: Literal["returned", "failed", "raised", "cut_off", "abandoned"]
     value: Any = None
     error: str = ""
 
 
 class Calls:
-    """All coroutines share one event loop, on a thread of its own, so that they can share connections."""
+    """All coroutines share one event loop, so that they can share connections."""
 
     def __init__(self) -> None:
         self._endings: queue.SimpleQueue[tuple[object, Ending | BaseException]] = queue.SimpleQueue()
         self._open: dict[object, tuple[int, float, float]] = {}
         self._awaiting: set[object] = set()
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._lock = threading.Lock()
-        self._owner = self
+        self._cancellers: dict[object, Callable[[], object]] = {}
 
     def __len__(self) -> int:
         return len(self._open)
@@ -52,7 +54,7 @@ class Calls:
         if alone and timeout is None:
             self._work(token, call, timeout)
         else:
-            threading.Thread(target=self._work, args=(token, call, timeout), daemon=True).start()
+            threading.Thread(target=copy_context().run, args=(self._work, token, call, timeout), daemon=True).start()
 
     def next(self) -> tuple[int, Ending]:
         """Waits for a call to end. An exception that is no Exception, such as KeyboardInterrupt, is raised here."""
@@ -74,13 +76,14 @@ class Calls:
     def wait_for(self, call: Callable[[], Any], timeout: float | None) -> Ending:
         """Make one call, whatever others are under way."""
         single = Calls()
-        single._owner = self
+        single._cancellers = self._cancellers
         single.start(0, call, timeout, alone=True)
         return single.next()[1]
 
     def close(self) -> None:
-        if self._loop:
-            self._loop.call_soon_threadsafe(self._loop.stop)
+        """Cancels the coroutines that are still under way."""
+        for cancel in list(self._cancellers.values()):
+            cancel()
 
     def _deadline(self, token: object) -> float:
         _, began, timeout = self._open[token]
@@ -92,8 +95,12 @@ class Calls:
             value = call()
             if inspect.isawaitable(value):
                 self._awaiting.add(token)
-                value = self._owner._await(value, timeout)
+                value = settled(self._cancellable(token, value), timeout)
             ending = Ending("returned", value)
+        except StepFailed as error:
+            ending = Ending("failed", error=_as_text(error) or "its tool says that it did not happen")
+        except Stopped:
+            ending = Ending("cut_off", error="the call was cancelled")
         except (TimeoutError, SystemExit) as error:
             ending = Ending("cut_off", error=describe(error))
         except Exception as error:
@@ -103,34 +110,25 @@ class Calls:
         self._endings.put((token, ending))
         self._awaiting.discard(token)
 
-    def _await(self, awaitable: Awaitable[Any], timeout: float | None) -> Any:
+    async def _cancellable(self, token: object, awaitable: Awaitable[Any]) -> Any:
         import asyncio
 
-        async def guarded() -> tuple[Any, BaseException | None]:
-            limit = asyncio.timeout(timeout)
-            try:
-                async with limit:
-                    return await awaitable, None
-            except asyncio.CancelledError:
-                return None, TimeoutError("the call was cancelled")
-            except BaseException as error:  # SystemExit would end the loop for all the other calls.
-                return None, TimeoutError(f"no answer within {timeout:g} s") if limit.expired() else error
-
-        with self._lock:
-            if self._loop is None:
-                self._loop = asyncio.new_event_loop()
-                threading.Thread(target=_serve, args=(self._loop,), daemon=True).start()
-        value, error = asyncio.run_coroutine_threadsafe(guarded(), self._loop).result()
-        if error:
-            raise error
-        return value
+        task = asyncio.current_task()
+        assert task
+        self._cancellers[token] = lambda: task.get_loop().call_soon_threadsafe(task.cancel)
+        try:
+            return await awaitable
+        finally:
+            del self._cancellers[token]
 
 
-def _serve(loop: "asyncio.AbstractEventLoop") -> None:
-    import asyncio
+def settled(answer: Any, timeout: float | None = None) -> Any:
+    """What a function of the user's gave, awaited if it has to be."""
+    if not inspect.isawaitable(answer):
+        return answer
+    from llmp.async_bridge import wait_for
 
-    with asyncio.Runner(loop_factory=lambda: loop) as runner:
-        runner.get_loop().run_forever()
+    return wait_for(answer, timeout)
 
 
 def describe(error: BaseException) -> str:

@@ -3,12 +3,15 @@
 import json
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from llmp.execution.calls import settled
 from llmp.execution.records import Event, EventKind
 from llmp.execution.state import Entry, RunState
 from llmp.execution.store import Log
 from llmp.execution.task import Task
+from llmp.stopping import Stopped
 
 OnEvent = Callable[[Event], object]
 
@@ -40,7 +43,9 @@ class Journal:
     def announce(self, events: list[Event]) -> None:
         for event in events if self._on_event else ():
             assert self._on_event
-            self._on_event(event)
+            # A run that is being stopped still has to record how its calls ended.
+            with suppress(Stopped):
+                settled(self._on_event(event))
 
 
 def new_event(kind: EventKind, text: str, step: int | None = None, **data: Any) -> Event:

@@ -17,6 +17,7 @@ from llmp.pddl.evaluation import Changes
 from llmp.pddl.logic import conjuncts, walk
 from llmp.pddl.model import Atom, Comparison, Fact, Formula
 from llmp.pddl.writer import write_number
+from llmp.stopping import check_stop
 
 _MOST_SAID = 12
 
@@ -71,12 +72,14 @@ class Observer:
             return None
         self._journal.commit()
         for _ in range(self._state.settings.retries + 1):
+            check_stop()
             ending = self._calls.wait_for(partial(_whole_report, self._sensor.function), self._sensor.timeout)
             if ending.kind == "returned":
                 try:
                     return self._interpreter.read(ending.value)
                 except (InputError, TypeError, ValueError) as error:
                     raise SensorError(f"The sensor's report cannot be used: {error}") from None
+        check_stop()
         raise SensorError(f"The sensor failed: {ending.error}")
 
     def _verify(self, entry: Entry, seen: Sighting | None) -> None:
@@ -105,7 +108,7 @@ class Observer:
             self.finish(entry, "observed")
         elif signs == {False} and not entry.abandoned:
             text = f"The sensor shows that step {entry.id} did not happen."
-            self._journal.add("released", text, entry, because="sensor")
+            self._journal.add("released", text, entry, because="sensor", failed=self._state.failures_of(entry) > 0)
         elif binding and binding.tool.idempotent and self._state.failures_of(entry) <= self.retries_for(entry):
             text = f"Step {entry.id} is idempotent, so it may be repeated."
             self._journal.add("released", text, entry, because="idempotent")

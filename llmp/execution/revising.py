@@ -9,6 +9,7 @@ from typing import Any
 from llmp.errors import UnavailableError
 from llmp.execution.journal import Journal
 from llmp.execution.planning import Fault, Impasse, Planner, Proposal
+from llmp.execution.records import RunStatus
 from llmp.execution.state import Entry
 from llmp.execution.task import Signature
 from llmp.pddl.formulas import counted
@@ -23,7 +24,7 @@ _MOST_SHOWN = 20
 class Stop:
     """Why a run goes no further. `code` is that of the issue which reports it. The rest is for workflows."""
 
-    status: Status
+    status: RunStatus
     code: str = ""
     reasons: Sequence[str] = ()
     answer: str | None = None

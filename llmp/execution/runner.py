@@ -1,12 +1,12 @@
 """The loop: check a step's preconditions, record the intent, call its tool, observe, compare, commit."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import closing
 from dataclasses import asdict
 
 from llmp.execution.bindings import Bindings
-from llmp.execution.calls import Calls, Ending, storable
+from llmp.execution.calls import Calls, Ending, settled, storable
 from llmp.execution.hooks import RunHooks
 from llmp.execution.journal import Journal
 from llmp.execution.observing import Observer, SensorError
@@ -20,8 +20,10 @@ from llmp.execution.state import Entry
 from llmp.pddl.formulas import counted
 from llmp.solution import Solution
 from llmp.solving.protocol import Backend
+from llmp.stopping import Stopped, check_stop, is_stopped
 
-Approve = bool | Callable[[Run], bool]
+Approve = bool | Callable[[Run], bool | Awaitable[bool]]
+_INTERRUPTED = Stop("interrupted", "stopped", ["The run was told to stop."])
 
 
 class Runner:
@@ -31,7 +33,7 @@ class Runner:
         self, journal: Journal, bindings: Bindings, approve: Approve, backend: str | Backend | None, hooks: RunHooks
     ) -> None:
         self._journal, self._state, self._bindings, self._approve = journal, journal.state, bindings, approve
-        state, self._calls, self._overseer = journal.state, Calls(), hooks
+        state, self._calls, self._hooks = journal.state, Calls(), hooks
         allowed = bindings.actions.keys() - state.settings.forbid
         kind = SchedulePlanner if state.task.is_timed else SequencePlanner
         self._planner: Planner = kind(state, allowed, backend or state.settings.backend)
@@ -44,26 +46,38 @@ class Runner:
         """`solution` has the first plan of a new run. `trigger` is what to blame if a stored plan no longer holds."""
         with closing(self._calls):
             try:
-                self._overseer.begin(self._journal, self._calls)
+                self._hooks.begin(self._journal, self._calls)
                 self._look(trigger)
                 if not (self._state.revision or self._stop):
                     self._fault, self._stop = None, self._reviser.begin(solution)
                 while (stop := self._turn()) is None:
                     pass
+                stop = self._hooks.conclude(stop)
+            except Stopped:
+                stop = self._wind_down()
             except Exception:
                 # The run must stay locked for as long as a tool acts in its name.
                 while self._calls:
                     self._calls.next()
                 raise
-        stop = self._overseer.conclude(stop)
         unseen = self.observer.unseen_goals() if stop.status == "done" else []
         text = "\n".join(stop.reasons) or "The goal is reached."
         self._journal.add("stopped", text, unseen=unseen, **asdict(stop))
         self._journal.commit()
         return self._snapshot()
 
+    def _wind_down(self) -> Stop:
+        """The calls under way are recorded as they end. The sensor is a call too, so it waits for the next resume."""
+        self._stop = _INTERRUPTED
+        while self._calls:
+            self._collect()
+        if not self._bindings.sensor:
+            self.observer.look()
+        return self._hooks.conclude(_INTERRUPTED)
+
     def _turn(self) -> Stop | None:
         state = self._state
+        check_stop()
         self._start_steps()
         if self._calls:
             self._collect()
@@ -74,15 +88,13 @@ class Runner:
         elif self._fault:
             fault, self._fault = self._fault, None
             stop = self._reviser.revise(fault)
-            return (
-                self._reviser.revise(fault) if stop and stop.code == "goal-lost" and self._overseer.narrow() else stop
-            )
+            return self._reviser.revise(fault) if stop and stop.code == "goal-lost" and self._hooks.narrow() else stop
         elif state.unapproved:
             return self._seek_approval()
         else:
             assert not state.plan, "a step of a sound plan can always start"
             self._fault = self._planner.fault()
-            if not self._fault and self._overseer.extend():
+            if not self._fault and self._hooks.extend():
                 self._fault = Fault("goal_changed", "the results call for more")
             return None if self._fault else Stop("done")
         return None
@@ -114,6 +126,7 @@ class Runner:
         saved = journal.save()
         try:
             journal.announce(saved)
+            check_stop()
         except BaseException:
             journal.add("released", f"Step {entry.id} was stopped before its call.", entry, because="not_called")
             journal.save()
@@ -130,7 +143,7 @@ class Runner:
         self._journal.commit()
         number, ending = self._calls.next()
         self._record(self._state.entries[number], ending)
-        if self._stop:
+        if self._stop or is_stopped():
             self._journal.commit()
         else:
             self._look()
@@ -141,12 +154,14 @@ class Runner:
             add("returned", f"The tool of step {entry.id} returned.", entry, output=storable(ending.value))
             return
         error = ending.error or "its tool returned False"
+        # A step that only gives a value, and does no harm, has plainly failed when it gives none.
+        is_harmless = ending.kind == "raised" and binding and binding.gives_value and binding.tool.idempotent
         # After a call that may have taken effect unseen, a later one's failure does not show that nothing happened.
-        if ending.kind in ("returned", "raised") and not entry.in_doubt:
+        if is_harmless or (ending.kind in ("returned", "failed") and not entry.in_doubt):
             add("failed", f"Step {entry.id} failed: {error}", entry, error=error, trigger="tool_failed")
         else:
             text = f"The outcome of step {entry.id} is unknown: {error}"
-            add("cut_off", text, entry, error=error, abandoned=ending.kind == "abandoned", counts=True)
+            add("cut_off", text, entry, error=error, abandoned=ending.kind == "abandoned", counts=not is_stopped())
 
     def _look(self, trigger: Trigger | None = None) -> None:
         try:
@@ -163,7 +178,8 @@ class Runner:
     def _seek_approval(self) -> Stop | None:
         state, approve = self._state, self._approve
         self._journal.commit()
-        if not (approve(self._snapshot()) if callable(approve) else approve):
+        if (settled(approve(self._snapshot())) if callable(approve) else approve) is not True:
+            check_stop()
             return Stop("needs_input", "approval", [f"Carry out the plan? {_awaiting(state.unapproved)} approval."])
         self._journal.add("approved", f"Approved {counted(len(state.unapproved), 'step')}.", steps=state.unapproved)
         # The world may have moved on while the planner searched, or while someone made up their mind.

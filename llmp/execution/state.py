@@ -199,7 +199,7 @@ class RunState:
         self.failures[self.task.signature(entry.step)] += data["counts"]
 
     def _on_released(self, entry: Entry, data: Mapping[str, Any]) -> None:
-        entry.status = "pending"
+        entry.status = "failed" if data.get("failed") else "pending"
         if data["because"] != "idempotent":
             entry.in_doubt = entry.abandoned = False
         if data["because"] == "user":

@@ -8,17 +8,19 @@ import json
 import os
 import re
 import secrets
+import shutil
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
 from llmp.errors import InputError
 from llmp.execution.records import Event, RunStatus, RunSummary
-from llmp.folders import home_folder
+from llmp.folders import home_folder, private_file, private_folder
 
 FORMAT = 1
 
@@ -45,12 +47,12 @@ class Log:
         self.run_id = run_id.strip().lower() if run_id is not None else secrets.token_hex(5)
         self._path = _existing(self.run_id) if run_id is not None else _folder() / f"{self.run_id}.sqlite"
         with _explained(self._path), ExitStack() as opened:
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            private_folder(self._path.parent)
             try:
                 opened.enter_context(FileLock(self._path.with_suffix(".lock"), timeout=_LOCK_SECONDS))
             except Timeout:
                 raise InputError(f"Run {self.run_id} is being driven by another process.") from None
-            self._database = opened.enter_context(_connect(self._path, "rw" if run_id else "rwc"))
+            self._database = opened.enter_context(_connect(private_file(self._path)))
             self.events = _read(self._database, self._path) if run_id else []
             for setting in ("synchronous = FULL", "fullfsync = ON", "journal_mode = WAL"):
                 self._database.execute(f"PRAGMA {setting}")
@@ -87,7 +89,7 @@ class Log:
 
 def read_events(run_id: str) -> list[Event]:
     path = _existing(run_id)
-    with _explained(path), _connect(path, "rw") as database:
+    with _explained(path), _reading(path) as database:
         return _read(database, path)
 
 
@@ -115,7 +117,7 @@ def list_runs() -> list[RunSummary]:
     summaries = []
     for path in _folder().glob("*.sqlite"):
         try:
-            with _explained(path), _connect(path, "rw") as database:
+            with _explained(path), _reading(path) as database:
                 if _format(database) or _committed(path):
                     summaries.append(_summary(path.stem, _read(database, path)))
         except StoreError as error:
@@ -187,8 +189,20 @@ def _existing(run_id: str) -> Path:
     return path
 
 
-def _connect(path: Path, mode: str) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(f"{path.as_uri()}?mode={mode}", uri=True, isolation_level=None))
+def _connect(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """SQLite has to write beside a file to read its write-ahead log, so a read-only run is read from a copy."""
+    with ExitStack() as opened:
+        if not (os.access(path.parent, os.W_OK) and os.access(path, os.W_OK)):
+            folder = Path(opened.enter_context(TemporaryDirectory(prefix="llmp-")))
+            for file in filter(Path.exists, (path, path.with_suffix(".sqlite-wal"))):
+                shutil.copyfile(file, folder / file.name)
+            path = folder / path.name
+        yield opened.enter_context(_connect(path))
 
 
 def _damaged(path: Path, why: str) -> StoreError:

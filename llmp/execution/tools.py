@@ -9,6 +9,10 @@ from llmp.errors import InputError
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class StepFailed(Exception):
+    """Raised by a tool to say that nothing happened, so that its step may be tried again."""
+
+
 @dataclass(frozen=True)
 class Tool:
     name: str
@@ -46,8 +50,8 @@ class Tools:
     ) -> Any:
         """Bind a function to an action, by default the one of its own name.
 
-        To raise, or to return False, says that the step did not happen. `idempotent` promises that a second call
-        does no harm, so that llmp may repeat a call whose outcome it does not know.
+        To return False, or to raise StepFailed, says that the step did not happen. Any other exception leaves that
+        unknown. `idempotent` promises that a second call does no harm, so that llmp may then repeat the call.
         """
         if retries is not None and retries < 0:
             raise InputError(f"retries must be 0 or more, not {retries}")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from llmp.llm.protocol import Model, Reply, Request
 from llmp.llm.wrapper import ModelWrapper
+from llmp.stopping import check_stop
 
 
 @dataclass
@@ -69,6 +70,7 @@ class _MeteredModel(ModelWrapper):
         self._tallies, self._stage = tallies, stage
 
     def complete(self, request: Request) -> Reply:
+        check_stop()
         tally = self._tallies.setdefault(self._stage, _Tally())
         tally.calls += 1
         with tally.timing():

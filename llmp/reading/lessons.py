@@ -9,7 +9,7 @@ from typing import Literal
 from llmp.domain.folder import DomainFolder
 from llmp.domain.statements import Passage, parse_statement
 from llmp.errors import InputError
-from llmp.folders import home_folder
+from llmp.folders import home_folder, private_file
 from llmp.language.words import name_words
 
 FORMAT = 1
@@ -93,8 +93,7 @@ def _lines(passage: Passage) -> str:
 def _database() -> Iterator[sqlite3.Connection]:
     path = home_folder() / "lessons.sqlite"
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=30)) as database, database:
+        with closing(sqlite3.connect(private_file(path), timeout=30)) as database, database:
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
                 raise InputError(f"{path}: format {version} needs a newer llmp; this one reads format {FORMAT}.")

@@ -13,6 +13,7 @@ from llmp.pddl.model import Number
 from llmp.solving.protocol import Outcome
 from llmp.solving.searches import Job, Search, SearchError
 from llmp.solving.workspace import StoppedError
+from llmp.stopping import check_stop
 
 PROOF_SECONDS = 4
 """How long the default quality waits, after the first plan, for a better one or a proof."""
@@ -54,6 +55,7 @@ class Race:
         """A proof, else the best plan found. None leaves the reasons in `failures`, or means that time ran out."""
         try:
             while time.monotonic() < self._deadline:
+                check_stop()
                 self._start_searches()
                 if not self._running:
                     break

@@ -13,8 +13,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import PydanticUserError, TypeAdapter
 
 from llmp.errors import InputError
-from llmp.execution.calls import storable
-from llmp.execution.tools import Tool, Tools, registered
+from llmp.execution.calls import describe, storable
+from llmp.execution.tools import StepFailed, Tool, Tools, registered
 from llmp.pddl.tokens import suggestion
 
 KEY = "idempotency_key"
@@ -53,7 +53,10 @@ class Source:
     def call(self, values: Mapping[str, Any], key: str) -> Any:
         """`values` are JSON, and pydantic turns each into what its annotation asks for."""
         annotations = {**self.needs, **{name: each.annotation for name, each in self.arguments.items()}}
-        given = {name: _converted(values[name], kind) for name, kind in annotations.items() if name in values}
+        try:
+            given = {name: _converted(values[name], kind) for name, kind in annotations.items() if name in values}
+        except ValueError as error:
+            raise StepFailed(describe(error)) from None
         return self.tool.function(**given, **({KEY: key} if self.takes_key else {}))
 
 

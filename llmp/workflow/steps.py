@@ -14,16 +14,21 @@ from llmp.execution.calls import Calls, storable
 from llmp.execution.report import total_usage
 from llmp.execution.state import RunState
 from llmp.execution.task import Task
-from llmp.execution.tools import Tool
+from llmp.execution.tools import StepFailed, Tool
 from llmp.llm.models import Models
 from llmp.llm.usage import Usage
 from llmp.pddl.model import PlanStep
+from llmp.stopping import check_stop
 from llmp.workflow.catalogue import KEY, Catalogue, Source, defaults_of
 from llmp.workflow.figures import Evidence, figures_in
 from llmp.workflow.graph import Graph, Job
 from llmp.workflow.prompting import Finding
 from llmp.workflow.replies import Call
 from llmp.workflow.thinking import Loop, StepError, briefing, judge
+
+
+class OutcomeUnknown(Exception):
+    """A call within a thinking step may have had its effect, so the step cannot go on."""
 
 
 class Work:
@@ -121,7 +126,7 @@ class StepBindings(Bindings):
                 answer = loop.run(task, objection)
             except LlmpError as error:
                 # The step did not happen, but these calls did.
-                raise StepError(f"{error}; it had called {', '.join(loop.seen) or 'no tool'}") from None
+                raise StepFailed(f"{error}; it had called {', '.join(loop.seen) or 'no tool'}") from None
         calls = [{"tool": call.name, "args": call.args, "output": output} for call, output in loop.seen.values()]
         return {"answer": answer, "calls": calls, "seen_in_part": cut + loop.cut}
 
@@ -146,13 +151,14 @@ class _Fetcher:
             except StepError as failure:
                 error = str(failure)
                 continue
+            check_stop()
             key = f"{self.step_key}-{hashlib.sha256(str(call).encode()).hexdigest()[:12]}"
             ending = self.calls.wait_for(partial(way.source.call, {**way.args, **inputs}, key), tool.timeout)
             if ending.kind == "returned":
                 self.outputs[str(call)] = storable(ending.value)
                 break
-            if ending.kind != "raised" and not tool.idempotent:
-                raise TimeoutError(f"{call}: {ending.error}")
+            if ending.kind != "failed" and not tool.idempotent:
+                raise OutcomeUnknown(f"{call}: {ending.error}")
             error = ending.error
         if str(call) not in self.outputs:
             raise StepError(error)

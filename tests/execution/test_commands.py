@@ -84,7 +84,8 @@ def test_at_a_terminal_the_user_can_correct_the_task_and_ban_a_step(monkeypatch)
         ("def move(:\n", 2, "tools.py:1: this is not valid Python"),
         ("\nimport no_such_module\n", 2, "tools.py:2: ModuleNotFoundError"),
         ("tools = {}\n", 2, "must define `tools = llmp.Tools()`"),
-        ("import llmp\ntools = llmp.Tools()\ntools.action('move')(lambda *_: 1 / 0)\n", 8, "ZeroDivisionError"),
+        ("import llmp\ntools = llmp.Tools()\ntools.action('move')(lambda *_: 1 / 0)\n", 6, "ZeroDivisionError"),
+        ("import llmp\ntools = llmp.Tools()\ntools.action('move')(lambda *_: False)\n", 8, "returned False"),
         ("import llmp, sys\ntools = llmp.Tools()\ntools.action('move')(lambda *_: sys.exit())\n", 6, "SystemExit"),
     ],
 )

@@ -19,7 +19,7 @@ def test_a_step_that_keeps_failing_is_banned_and_the_real_planner_finds_a_way_ro
 
 
 def test_a_lost_goal_is_reported_with_what_was_done_and_can_be_resumed():
-    robot = Robot(sensor=False, before=dict.fromkeys(range(2, 99), raising(OSError("the gripper is jammed"))))
+    robot = Robot(sensor=False, before=dict.fromkeys(range(2, 99), raising(llmp.StepFailed("the gripper is jammed"))))
     run = robot.run()
     assert run.status == "failed" and robot.calls.count(("pick", "mug", "kitchen")) == 6
     assert ("item-at", "mug", "kitchen") in run.facts

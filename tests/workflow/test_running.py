@@ -92,7 +92,7 @@ def test_a_run_is_not_resumed_with_tools_that_no_longer_fit():
 
 def test_an_interrupted_tool_that_is_not_idempotent_is_asked_about_even_within_a_thinking_step():
     def send():
-        raise TimeoutError
+        raise ConnectionResetError
 
     tools = llmp.Tools()
     tools.action(send)
