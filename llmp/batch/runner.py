@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 from llmp.batch.answering import Answerer
 from llmp.batch.domains import Domains
-from llmp.batch.output import FORMAT, Line, open_results
+from llmp.batch.results_file import FORMAT, Line, open_results
 from llmp.batch.sharing import SharedModel
 from llmp.batch.tasks import Task
 from llmp.batch.workers import LocalWorkers, Workers, WorkersLostError

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
-from llmp.batch.lines import numbered_lines, parse_object
+from llmp.batch.jsonl import numbered_lines, parse_object
 from llmp.batch.scoring import Verdict
 from llmp.errors import InputError
 from llmp.files import read_text, tidy

@@ -105,7 +105,7 @@ def build_parser() -> argparse.ArgumentParser:
     mcp.add_argument("folders", metavar="FOLDER", nargs="*", help="a folder whose domains and files the client may use")
     _add_model(mcp)
 
-    command("backends", "listings:backends", "list the planners, what they support and how to install them")
+    command("backends", "backends:backends", "list the planners, what they support and how to install them")
     return parser
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm  # type: ignore[import-untyped]
 
-from llmp.batch.output import Line, encode
+from llmp.batch.results_file import Line, encode
 from llmp.batch.runner import BatchOptions, Tally, run_batch
 from llmp.batch.tasks import read_tasks
 from llmp.cli import terminal

@@ -1,8 +1,7 @@
-"""`domains` and `backends`."""
+"""`domains`."""
 
 import shlex
 from argparse import Namespace
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +12,6 @@ from llmp.domain.statements import write_readback
 from llmp.errors import InputError, has_errors
 from llmp.report.text import describe_issues
 from llmp.results import Result, Status
-from llmp.scheduling.kinds import BACKENDS
-from llmp.solving.catalogue import describe_backends
 
 
 def domains(options: Namespace) -> Status:
@@ -31,18 +28,6 @@ def domains(options: Namespace) -> Status:
         width = max(len(entry["name"]) for entry in entries)
         terminal.show("\n".join(f"{entry['name']:<{width}}  {entry['summary']}" for entry in entries))
         terminal.note("\n'llmp domains NAME' shows the statements that a domain takes.")
-    return "done"
-
-
-def backends(options: Namespace) -> Status:
-    described = describe_backends(BACKENDS)
-    if options.json:
-        terminal.print_json({"status": "done", "backends": [asdict(each) for each in described]})
-        return "done"
-    for each in described:
-        terminal.show(f"{each.name}: {'installed' if each.installed else f'not installed; {each.install}'}")
-        terminal.show(f"  {each.summary}\n  Supports: {', '.join(['typed STRIPS', *each.supports])}")
-    terminal.show("Any other installed unified-planning engine can be named with --backend.")
     return "done"
 
 

@@ -63,16 +63,23 @@ def searches(job: Job) -> list[Search]:
     return kind.searches(job) if kind else []
 
 
+def _load_cpsat() -> None:
+    from ortools.sat.python import cp_model
+
+    cp_model.CpSolver().solve(cp_model.CpModel())
+
+
 BACKENDS = (
     catalogue.Entry(
         name="cpsat",
         summary="Constraint solving, for llmp's scheduling domains only: proven best timetables",
         supports=catalogue.FEATURES,
-        load=f"{__name__}:searches",
+        searches=searches,
         package="ortools",
         install="pip install ortools",
         recognises=lambda domain, problem: domain.name == _ACTIVITIES,
         back_to_back=True,
+        trial=_load_cpsat,
     ),
 )
 

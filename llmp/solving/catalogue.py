@@ -1,13 +1,14 @@
 """The backends that llmp knows by name. Adding one takes one entry in `ENTRIES`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from importlib import import_module
 from importlib.util import find_spec
 from shutil import which
 from typing import Literal, get_args
 
 from llmp.pddl.model import Domain, Problem
+from llmp.solving.features import Profile
+from llmp.solving.planners import downward, enhsp, exhaustive, pyperplan
 from llmp.solving.protocol import Feature
 from llmp.solving.searches import Job, Search
 
@@ -18,32 +19,35 @@ _CLASSICAL: tuple[Feature, ...] = (*_LOGIC, "derived-predicates", "action-costs"
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
-    """A backend that is loaded only when used.
+    """A backend that llmp knows by name. `searches` gives its ways to search; `as_search` makes one from a Backend.
 
-    `load` names, as `module:function`, a function from a Job to its searches; `as_search` makes one from a Backend.
-    With no backend named, llmp races the `first` entries that fit, then tries each `fallback` in turn. An entry with
-    `recognises` takes only the problems that this accepts, and is tried before all others on those.
+    With no backend named, llmp races the `first` entries that fit, and then the `fallback` ones. An entry with
+    `recognises` takes only the problems that this accepts, and is tried before all others on those. Since it takes no
+    ordinary task, it has a `trial`, which fails if the planner cannot run.
     With `back_to_back`, any backend's plan for those problems may start an action at the very time that another ends.
     """
 
     name: str
     summary: str
     supports: tuple[Feature, ...]
-    load: str
+    searches: Callable[[Job], list[Search]]
     package: str
     install: str
     program: str | None = None
     role: Literal["first", "fallback", "named"] = "named"
     recognises: Callable[[Domain, Problem], bool] | None = None
+    trial: Callable[[], object] | None = None
     back_to_back: bool = False
 
     @property
     def installed(self) -> bool:
         return find_spec(self.package) is not None and (self.program is None or which(self.program) is not None)
 
-    def searches(self, job: Job) -> list[Search]:
-        module, function = self.load.split(":")
-        return [replace(search, backend=self.name) for search in getattr(import_module(module), function)(job)]
+    def takes(self, domain: Domain, problem: Problem, profile: Profile) -> bool:
+        return self.recognises(domain, problem) if self.recognises else profile.features <= set(self.supports)
+
+    def named_searches(self, job: Job) -> list[Search]:
+        return [replace(search, backend=self.name) for search in self.searches(job)]
 
 
 ENTRIES = (
@@ -51,7 +55,7 @@ ENTRIES = (
         name="fast-downward",
         summary="Heuristic search: a quick plan first, then a proof of the best",
         supports=_CLASSICAL,
-        load="llmp.solving.downward:fast_downward",
+        searches=downward.fast_downward,
         package="up_fast_downward",
         install="pip install up-fast-downward (there is no build for Linux on arm)",
         role="first",
@@ -60,7 +64,7 @@ ENTRIES = (
         name="fast-downward-opt",
         summary="A* search: only proven best plans",
         supports=_CLASSICAL,
-        load="llmp.solving.downward:fast_downward_optimal",
+        searches=downward.fast_downward_optimal,
         package="up_fast_downward",
         install="pip install up-fast-downward (there is no build for Linux on arm)",
     ),
@@ -68,16 +72,16 @@ ENTRIES = (
         name="symk",
         summary="Symbolic search: proven best plans, strong where there are dead ends",
         supports=_CLASSICAL,
-        load="llmp.solving.downward:symk",
+        searches=downward.symk,
         package="up_symk",
-        install="pip install up-symk",
+        install="pip install 'up-symk==1.7.*' (there is no build for Windows, or for Linux on arm)",
         role="first",
     ),
     Entry(
         name="enhsp",
         summary="Heuristic search with numbers",
         supports=(*_LOGIC, "action-costs", "numeric-fluents"),
-        load="llmp.solving.enhsp:searches",
+        searches=enhsp.searches,
         package="up_enhsp",
         program="java",
         install="pip install up-enhsp, and install Java 17 or later",
@@ -87,7 +91,7 @@ ENTRIES = (
         name="pyperplan",
         summary="Pure Python: slow, and runs anywhere",
         supports=("negative-conditions", "equality", "action-costs"),
-        load="llmp.solving.pyperplan:searches",
+        searches=pyperplan.searches,
         package="pyperplan",
         install="pip install up-pyperplan",
         role="fallback",
@@ -96,28 +100,9 @@ ENTRIES = (
         name="exhaustive",
         summary="Tries every state in exact arithmetic: for small problems only",
         supports=(*_CLASSICAL, "numeric-fluents"),
-        load="llmp.solving.exhaustive:searches",
+        searches=exhaustive.searches,
         package="llmp",
         install="part of llmp",
         role="fallback",
     ),
 )
-
-
-@dataclass(frozen=True, kw_only=True)
-class BackendInfo:
-    """`supports` lists features beyond typed STRIPS."""
-
-    name: str
-    installed: bool
-    supports: tuple[str, ...]
-    install: str
-    summary: str
-
-
-def describe_backends(specialists: Sequence[Entry] = ()) -> list[BackendInfo]:
-    """Every backend that llmp knows. Any other installed unified-planning engine can be named too."""
-    return [
-        BackendInfo(name=e.name, installed=e.installed, supports=e.supports, install=e.install, summary=e.summary)
-        for e in (*specialists, *ENTRIES)
-    ]

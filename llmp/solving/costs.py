@@ -1,16 +1,17 @@
 """Put action costs in the one shape that every planner reads: whole numbers added to `(total-cost)`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import lcm
 
-from llmp.pddl.logic import conjoin
-from llmp.pddl.model import TRUE, Atom, Domain, Effect, Fluent, Metric, Number, Problem, Update
+from llmp.pddl.logic import conjoin, ground
+from llmp.pddl.model import TRUE, Atom, Domain, Effect, Fluent, Metric, Number, PlanStep, Problem, Update
 from llmp.solving.features import Profile, updated_function
 
 TOTAL_COST = Fluent("total-cost")
 
-# Fast Downward adds costs in 32 bits, and wraps around silently.
+# Larger costs are rounded, as a few dozen of them would overflow a planner's sums.
 _LARGEST_COST = 10**7
 
 
@@ -64,6 +65,28 @@ def plain_costs(domain: Domain, problem: Problem, profile: Profile) -> tuple[Dom
         replace(problem, values=values, metric=Metric("minimize", TOTAL_COST) if kept else None),
         exact and profile.ranking != "other",
     )
+
+
+def path_cost(domain: Domain, problem: Problem, steps: Sequence[PlanStep], spare_steps: int) -> Number:
+    """What the steps of a task with plain costs add up to, with so many more of the dearest kind."""
+    if problem.metric is None:
+        return len(steps) + spare_steps
+    charges = {
+        name: effect.change.value
+        for name, action in domain.actions.items()
+        for effect in action.effects
+        if isinstance(effect.change, Update)
+    }
+    fixed = [charge for charge in charges.values() if isinstance(charge, int | Fraction)]
+    total = spare_steps * max([*fixed, *problem.values.values()])
+    for step in steps:
+        charge = charges.get(step.action, 0)
+        if isinstance(charge, Fluent):
+            binding = dict(zip((each.name for each in domain.actions[step.action].parameters), step.args, strict=True))
+            total += problem.values[ground(charge.function, charge.terms, binding)]
+        elif isinstance(charge, int | Fraction):
+            total += charge
+    return total
 
 
 def _require_defined_costs(domain: Domain, problem: Problem, profile: Profile) -> tuple[Domain, Problem]:

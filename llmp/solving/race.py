@@ -36,11 +36,14 @@ class _Runner:
 
 
 class Race:
-    """`replay` turns a backend's outcome into a checked one, or raises SearchError."""
+    """`replay` turns a backend's outcome into a checked one, or raises SearchError.
 
-    def __init__(self, job: Job, searches: Sequence[Search], replay: Callable[[Outcome], Outcome]) -> None:
+    `best` is a proof, else the best plan found. Without one, the reasons are in `failures`, or time ran out.
+    """
+
+    def __init__(self, job: Job, replay: Callable[[Outcome], Outcome]) -> None:
         self._job, self._replay = job, replay
-        self._waiting = list(searches)
+        self._waiting: list[Search] = []
         self._set_aside: list[Search] = []
         self._running: list[_Runner] = []
         self._threads: list[threading.Thread] = []
@@ -48,17 +51,18 @@ class Race:
         # Even one core is better shared between two searches, which fail on different problems.
         self._slots = max(2, available_cores())
         self._deadline = job.started + job.limits.seconds + _HANDOVER_SECONDS
-        self._best: Outcome | None = None
+        self.best: Outcome | None = None
         self.failures: dict[str, Exception] = {}
 
-    def run(self) -> Outcome | None:
-        """A proof, else the best plan found. None leaves the reasons in `failures`, or means that time ran out."""
+    def run(self, searches: Sequence[Search]) -> bool:
+        """Race one group, and say whether all is over. If not, the next group can go on from the best so far."""
+        self._waiting = [search for search in searches if self.best is None or search.proves or search.improves]
         try:
-            while time.monotonic() < self._deadline:
+            while time.monotonic() < self._deadline and not self._job.limits.stop.is_set():
                 check_stop()
                 self._start_searches()
                 if not self._running:
-                    break
+                    return self._job.seconds_left <= 0
                 try:
                     runner, result = self._results.get(timeout=_TICK_SECONDS)
                 except queue.Empty:
@@ -67,7 +71,7 @@ class Race:
                     self._running.remove(runner)
                 if self._settles(runner.search, result):
                     break
-            return self._best
+            return True
         finally:
             for runner in list(self._running):
                 self._cancel(runner)
@@ -80,8 +84,10 @@ class Race:
 
     def _start_searches(self) -> None:
         now = time.monotonic()
+        if self._set_aside and len(self._running) < self._slots and all(each.improves for each in self._waiting):
+            self._waiting.append(self._set_aside.pop(0))
         for search in list(self._waiting):
-            if self._job.seconds_left <= 0 or (search.improves and self._best is None):
+            if self._job.seconds_left <= 0 or (search.improves and self.best is None):
                 continue
             if self._running and now < self._job.started + search.after:
                 continue
@@ -121,13 +127,13 @@ class Race:
             return False
         if outcome.status == "unsolvable":
             # A plan that replays outweighs any claim that there is none.
-            self._best = self._best or outcome
-            return self._best is outcome
-        if self._best is None:
+            self.best = self.best or outcome
+            return self.best is outcome
+        if self.best is None:
             self._first_plan_found()
-        elif self._rank(outcome) > self._rank(self._best):
+        elif self._rank(outcome) > self._rank(self.best):
             return False
-        self._best = outcome
+        self.best = outcome
         return outcome.optimal or self._job.limits.quality == "fast"
 
     def _checked(self, search: Search, result: Outcome | Exception) -> Outcome:
@@ -145,6 +151,7 @@ class Race:
         if self._job.limits.quality == "default":
             self._deadline = min(self._deadline, time.monotonic() + PROOF_SECONDS)
         self._waiting = [search for search in self._waiting + self._set_aside if search.proves or search.improves]
+        self._set_aside.clear()
         for runner in [runner for runner in self._running if not runner.search.proves]:
             self._cancel(runner)
 

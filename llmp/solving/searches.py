@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from llmp.errors import UnavailableError
-from llmp.pddl.model import Domain, Problem
+from llmp.pddl.model import Domain, PlanStep, Problem
 from llmp.pddl.plans import read_plan
 from llmp.pddl.writer import write_domain, write_problem
 from llmp.solving.features import Profile
@@ -34,6 +34,8 @@ class Job:
     profile: Profile
     limits: Limits
     workspace: Workspace
+    alone: bool = False
+    """Whether one backend was named, so that no other takes part."""
     started: float = field(default_factory=time.monotonic)
     _prepared: dict[str, Any] = field(default_factory=dict)
     _locks: dict[str, threading.Lock] = field(default_factory=dict)
@@ -71,14 +73,13 @@ class Job:
         """Without `stop`, the process runs on until the whole solve ends. `cap` limits its address space."""
         return self.workspace.run(command, stop, self.limits.memory_mb if cap else None, stdin)
 
-    def read_solution(self, file: str, *, optimal: bool) -> Outcome:
-        """The plan that a planner wrote for the plain task."""
-        task = self.plain_task()
+    def read_plan(self, file: str) -> list[PlanStep]:
+        """The steps that a planner wrote, in the names that it was given."""
         steps, issues = read_plan((self.workspace.folder / file).read_text(encoding="utf-8"))
         for issue in issues:
             if issue.severity == "error":
                 raise SearchError(f"its plan cannot be read: {issue.message}")
-        return Outcome(status="solved", steps=task.restore(steps), optimal=optimal and task.same_ranking)
+        return steps
 
 
 @dataclass(frozen=True)

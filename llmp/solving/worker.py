@@ -2,25 +2,30 @@
 
 import pickle
 import sys
-from importlib import import_module
+from collections.abc import Callable
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import TypeVar
 from uuid import uuid4
 
 from llmp.errors import LlmpError
-from llmp.solving.searches import Job, SearchError
+from llmp.solving.searches import SearchError
+from llmp.solving.workspace import Workspace
+
+T = TypeVar("T")
 
 
-def call_in_worker(job: Job, function: str, *arguments: object, stop: Event | None = None, cap: bool = True) -> Any:
-    """`function` is `module:name`. Its LlmpError or SearchError is raised here; anything else is a SearchError."""
-    folder = job.workspace.folder / uuid4().hex
+def call_in_worker(
+    workspace: Workspace, work: Callable[[], T], stop: Event | None = None, memory_mb: int | None = None
+) -> T:
+    """`work` has to be picklable. Its LlmpError or SearchError is raised here; anything else is a SearchError."""
+    folder = workspace.folder / uuid4().hex
     folder.mkdir()
-    (folder / "call").write_bytes(pickle.dumps((function, arguments)))
-    finished = job.run(sys.executable, "-P", "-m", __name__, str(folder), stop=stop, cap=cap)
+    (folder / "call").write_bytes(pickle.dumps(work))
+    finished = workspace.run((sys.executable, "-P", "-m", __name__, str(folder)), stop, memory_mb, "")
     if finished.code != 0 or not (folder / "result").exists():
         raise SearchError(f"it failed ({finished.last_words})")
-    result = pickle.loads((folder / "result").read_bytes())
+    result: T | Exception = pickle.loads((folder / "result").read_bytes())
     if isinstance(result, Exception):
         raise result
     return result
@@ -31,10 +36,8 @@ def _serve(folder: Path) -> None:
 
     # Engines write to the current folder under fixed names.
     os.chdir(folder)
-    function, arguments = pickle.loads((folder / "call").read_bytes())
-    module, name = function.split(":")
     try:
-        result = getattr(import_module(module), name)(*arguments)
+        result = pickle.loads((folder / "call").read_bytes())()
     except (LlmpError, SearchError) as error:
         result = error
     except MemoryError:

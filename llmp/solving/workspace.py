@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,10 +13,15 @@ from pathlib import Path
 from typing import IO, Any
 
 from llmp.errors import UnavailableError
-from llmp.solving import guard
+from llmp.solving import watchdog
+from llmp.solving.environment import child_environment
 
 # How long past the solve's own limit the last-resort limits lie.
 _GRACE_SECONDS = 5
+_STACK_FRAMES = re.compile(
+    r'^(?:Traceback .*|  File ".*(?:\n    .*)*|\s+at \S+\(.*|\s+\.\.\. \d+ more|note: run with `RUST_BACKTRACE.*)$',
+    re.MULTILINE,
+)
 
 
 class StoppedError(Exception):
@@ -31,7 +37,8 @@ class Finished:
 
     @property
     def last_words(self) -> str:
-        lines = [line.strip() for line in self.output.splitlines() if line.strip()]
+        """Of a stack trace, only the error at its end is kept."""
+        lines = [line.strip() for line in _STACK_FRAMES.sub("", self.output).splitlines() if line.strip()]
         return f"exit code {self.code}" + (": " + " / ".join(lines[-3:])[-300:] if lines else "")
 
 
@@ -43,7 +50,7 @@ class Workspace:
         self._lock = threading.RLock()
         self._closed = False
         self._folder: tempfile.TemporaryDirectory[str] | None = None
-        self._guard: subprocess.Popen[bytes] | None = None
+        self._watchdog: subprocess.Popen[bytes] | None = None
         self._running: dict[subprocess.Popen[bytes], threading.Event | None] = {}
 
     @property
@@ -53,8 +60,10 @@ class Workspace:
                 raise StoppedError
             if self._folder is None:
                 self._folder = tempfile.TemporaryDirectory(prefix="llmp-", ignore_cleanup_errors=True)
-                command = [sys.executable, "-I", "-S", guard.__file__, self._folder.name, str(self._seconds)]
-                self._guard = _detach(command, subprocess.DEVNULL, stdin=subprocess.PIPE, bufsize=0)
+                command = [sys.executable, "-I", "-S", watchdog.__file__, self._folder.name, str(self._seconds)]
+                self._watchdog = _detach(
+                    command, self._folder.name, subprocess.DEVNULL, stdin=subprocess.PIPE, bufsize=0
+                )
             return Path(self._folder.name)
 
     def run(self, command: Sequence[str], stop: threading.Event | None, memory_mb: int | None, stdin: str) -> Finished:
@@ -73,15 +82,15 @@ class Workspace:
             with self._lock:
                 if self._closed or (stop and stop.is_set()):
                     raise StoppedError
-                process = _detach(command, log, stdin=given, cwd=folder, env=_environment(folder))
+                process = _detach(command, folder, log, stdin=given, cwd=folder)
                 self._running[process] = stop
-                self._tell_guard(f"+{process.pid}")
+                self._tell_watchdog(f"+{process.pid}")
             process.wait()
             with self._lock:
                 if sys.platform != "win32":
-                    guard.end_group(process.pid)  # whatever it left behind
+                    watchdog.end_group(process.pid)  # whatever it left behind
                 del self._running[process]
-                self._tell_guard(f"-{process.pid}")
+                self._tell_watchdog(f"-{process.pid}")
                 if self._closed or (stop and stop.is_set()):
                     raise StoppedError
             log.seek(max(0, log.seek(0, os.SEEK_END) - 4000))
@@ -93,40 +102,36 @@ class Workspace:
             stop.set()
             for process, owner in self._running.items():
                 if owner is stop:
-                    guard.end_group(process.pid)
+                    watchdog.end_group(process.pid)
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
             running = list(self._running)
             for process in running:
-                guard.end_group(process.pid)
+                watchdog.end_group(process.pid)
         for process in running:
             process.wait()
         if self._folder:
             self._folder.cleanup()
-        if self._guard:
-            with self._lock, self._guard:
-                self._guard.kill()
+        if self._watchdog:
+            with self._lock, self._watchdog:
+                self._watchdog.kill()
 
-    def _tell_guard(self, line: str) -> None:
-        if self._guard and self._guard.stdin:
+    def _tell_watchdog(self, line: str) -> None:
+        if self._watchdog and self._watchdog.stdin:
             with contextlib.suppress(OSError, ValueError):
-                self._guard.stdin.write(line.encode() + b"\n")
+                self._watchdog.stdin.write(line.encode() + b"\n")
 
 
-def _detach(command: Sequence[str], output: int | IO[bytes], **options: Any) -> "subprocess.Popen[bytes]":
+def _detach(
+    command: Sequence[str], folder: str | Path, output: int | IO[bytes], **options: Any
+) -> "subprocess.Popen[bytes]":
     """Start a process in a group of its own, which the terminal's Ctrl-C does not reach."""
+    options["env"] = child_environment() | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
     if sys.platform == "win32":
         options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
     try:
         return subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True, **options)
     except OSError as error:
         raise UnavailableError(f"cannot start {command[0]}: {error.strerror}") from None
-
-
-def _environment(folder: Path) -> dict[str, str]:
-    """Workers import what this process can, keep their temporary files in the folder, and break ties alike."""
-    paths = [str(Path(path).absolute()) for path in sys.path] + [str(Path(__file__).parents[2])]
-    temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
-    return {**os.environ, **temporary, "PYTHONPATH": os.pathsep.join(paths), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}

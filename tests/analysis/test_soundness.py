@@ -8,7 +8,7 @@ import pytest
 
 from llmp.pddl.analysis.faults import analyse
 from llmp.pddl.analysis.reachability import Reachability
-from llmp.solving import exhaustive, pyperplan
+from llmp.solving.planners import exhaustive, pyperplan
 from tests.solving.tasks import task
 
 OBJECTS = ("a", "b")

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import llmp
 from benchmarks import batch as measured
-from llmp.batch.output import encode, open_results
+from llmp.batch.results_file import encode, open_results
 from llmp.batch.scoring import judge
 from llmp.batch.sharing import SharedModel
 from llmp.batch.tasks import read_tasks

@@ -1,16 +1,16 @@
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 
 from llmp.errors import InputError, UnavailableError
 from llmp.pddl.validator import validate
 from llmp.solving import catalogue
-from llmp.solving.catalogue import describe_backends
 from llmp.solving.solver import solve
 from tests.solving.tasks import errand, switches, task
 
-INSTALLED = {backend.name for backend in describe_backends() if backend.installed}
+INSTALLED = {entry.name for entry in catalogue.ENTRIES if entry.installed}
 
 
 def needing(*names):
@@ -98,9 +98,10 @@ def test_a_metric_that_no_planner_optimises_is_never_called_optimal(monkeypatch)
 
 
 @pytest.mark.parametrize("backend", needing("enhsp"))
-def test_numbers_go_to_the_numeric_planner(backend):
-    outcome = solve(*task(TANK, "", "(= (level) 0)", "(= (level) 5)"))
-    assert (outcome.backend, len(outcome.steps), outcome.optimal) == (backend, 3, True)
+def test_a_plan_with_numbers_is_proven_best(backend):
+    for named in (backend, None):
+        outcome = solve(*task(TANK, "", "(= (level) 0)", "(= (level) 5)"), backend=named)
+        assert (len(outcome.steps), outcome.optimal) == (3, True)
 
 
 def test_a_planners_false_claim_of_no_plan_is_not_passed_on():
@@ -143,15 +144,15 @@ def test_pyperplan_stands_in_where_nothing_else_installs(backend, monkeypatch):
     assert (outcome.backend, len(outcome.steps), outcome.optimal) == (backend, 5, True)
     with pytest.raises(UnavailableError, match=r"numeric-fluents.*pip install up-enhsp"):
         solve(*task(TANK, "", "(= (level) 0)", "(= (level) 5)"))
-    with pytest.raises(UnavailableError, match="pip install up-symk"):
+    with pytest.raises(UnavailableError, match="pip install 'up-symk"):
         solve(*errand(), backend="symk")
 
 
 @pytest.mark.parametrize("backend", needing("pyperplan"))
 def test_the_default_falls_back_when_a_planner_refuses(backend, monkeypatch):
     only(monkeypatch, "fast-downward", backend)
-    monkeypatch.setattr("llmp.solving.downward._LAMA_FIRST", "no_such_search()")
-    monkeypatch.setattr("llmp.solving.downward._EXPLORING", "no_such_search()")
+    monkeypatch.setattr("llmp.solving.planners.downward._LAMA_FIRST", "no_such_search()")
+    monkeypatch.setattr("llmp.solving.planners.downward._EXPLORING", "no_such_search()")
     assert solve(*errand(), quality="fast").backend == backend
     with pytest.raises(UnavailableError, match="refused"):
         solve(*errand(), backend="fast-downward", quality="fast")
@@ -176,3 +177,21 @@ def test_a_backend_refuses_by_feature():
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError):
         solve(*errand(), **options)
+
+
+def two_roads(long_toll, short_toll):
+    """Of 110 cheap stretches or 80 dear ones, the first way is best."""
+    init = ["(at s) (= (spent) 0)"]
+    for prefix, count, toll in (("a", 110, long_toll), ("b", 80, short_toll)):
+        way = ["s", *(f"{prefix}{index}" for index in range(1, count)), "t"]
+        init += [f"(road {a} {b}) (= (toll {a} {b}) {toll})" for a, b in pairwise(way)]
+    names = " ".join(f"a{index} b{index}" for index in range(1, 110))
+    return task(ROADS, f"s t {names}", " ".join(init), "(at t)", "(:metric minimize (spent))")
+
+
+def test_a_cost_beyond_a_planners_integers_is_not_proven_by_it():
+    problem = two_roads("5.100001", "9.999999")
+    assert solve(*problem, backend="fast-downward-opt", quality="optimal").status == "gave_up"
+    outcome = solve(*problem, quality="optimal")
+    assert (outcome.cost, outcome.optimal) == (Fraction("561.00011"), True)
+    assert solve(*two_roads("5.1", "9.9"), backend="fast-downward-opt").optimal

@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Event
 
 from llmp.errors import UnavailableError
+from llmp.solving.costs import path_cost
 from llmp.solving.protocol import Outcome
 from llmp.solving.searches import Job, Search, SearchError, package_folder
 from llmp.solving.workspace import Finished
@@ -19,10 +20,13 @@ _REASONS = {
     20: "it ran out of memory",
     22: "it ran out of memory",
 }
+# Fast Downward keeps a path's cost in 30 bits with a sign. SymK has 32, and adds two halves. Both wrap silently.
+_LARGEST_EXPLICIT_SUM = 2**29 - 1
+_LARGEST_SYMBOLIC_SUM = 2**30 - 1
 
 # The translator frees almost nothing, so collecting garbage only costs time.
 _TRANSLATE = "import gc, runpy, sys; gc.disable(); sys.path.insert(0, sys.argv.pop(1)); "
-_TRANSLATE += "runpy.run_module({!r}, run_name='__main__')"
+_TRANSLATE += "runpy.run_module('fast_downward.translate', run_name='__main__')"
 
 _LANDMARKS = "landmark_sum(lm_factory=lm_reasonable_orders_hps(lm_rhw()),pref=false)"
 _LAMA_FIRST = (
@@ -39,7 +43,7 @@ _EXPLORING = (
 _OPTIMAL = ("astar(lmcut())", "astar(blind())")
 _SYMBOLIC = "sym_bd()"
 # SymK's preprocessor removes actions that lead only to dead ends, after which plain greedy search often suffices.
-_PRUNED = "let(hff,ff(transform=adapt_costs(one)),eager_greedy([hff],preferred=[hff],cost_type=one))"
+_PRUNED = "let(hff,eval_modify_costs(ff(),cost_type=one),eager_greedy([hff],preferred=[hff],cost_type=one))"
 # Symbolic search never exits as "unsolvable". This is its report that every plan costs at least infinity.
 _INFINITE_LOWER_BOUND = "BOUND: 2147483647 < 2147483647 [0/"
 
@@ -69,14 +73,16 @@ def symk(job: Job) -> list[Search]:
 
 def _search(job: Job, name: str, configurations: Sequence[str], stop: Event) -> Outcome:
     binaries = package_folder("up_fast_downward") / "downward/builds/release/bin"
-    finished = job.once("downward", lambda: _translate(job, "fast_downward.translate", binaries, "downward.sas"))
+    finished = job.once("downward", lambda: _translate(job, binaries, "downward.sas"))
     if finished.code == 0:
         for configuration in configurations:
             arguments = ("--search", configuration, "--internal-plan-file", f"{name}.plan")
             finished = job.run(_program(binaries, "downward"), *arguments, stop=stop, stdin="downward.sas")
             if finished.code not in _REFUSED:
                 break
-    return _outcome(job, finished, f"{name}.plan", optimal=configurations is _OPTIMAL)
+    return _outcome(
+        job, finished, f"{name}.plan", largest_sum=_LARGEST_EXPLICIT_SUM if configurations is _OPTIMAL else 0
+    )
 
 
 def _symk_search(job: Job, name: str, configuration: str, stop: Event) -> Outcome:
@@ -87,30 +93,35 @@ def _symk_search(job: Job, name: str, configuration: str, stop: Event) -> Outcom
         finished = job.run(_program(binaries, "downward"), *arguments, stop=stop, stdin="output.sas")
     if finished.code == _INCOMPLETE and _INFINITE_LOWER_BOUND in finished.output:
         return Outcome(status="unsolvable")
-    return _outcome(job, finished, f"{name}.plan", optimal=configuration == _SYMBOLIC)
+    return _outcome(
+        job, finished, f"{name}.plan", largest_sum=_LARGEST_SYMBOLIC_SUM if configuration == _SYMBOLIC else 0
+    )
 
 
 def _translate_for_symk(job: Job, binaries: Path) -> Finished:
-    finished = _translate(job, "translate", binaries, "symk.sas")
+    finished = _translate(job, binaries, "symk.sas")
     limit = ("--h2_time_limit", str(1 + int(job.limits.seconds / 6)))
     return job.run(_program(binaries, "preprocess"), *limit, stdin="symk.sas") if finished.code == 0 else finished
 
 
-def _translate(job: Job, module: str, binaries: Path, output: str) -> Finished:
+def _translate(job: Job, binaries: Path, output: str) -> Finished:
     job.plain_task()
     # Finding invariants can take longer than the whole search, and the task is correct without them.
     options = ("--sas-file", output, "--invariant-generation-max-time", str(1 + int(job.limits.seconds / 6)))
-    script = _TRANSLATE.format(module)
-    return job.run(sys.executable, "-S", "-c", script, str(binaries), "domain.pddl", "problem.pddl", *options)
+    return job.run(sys.executable, "-S", "-c", _TRANSLATE, str(binaries), "domain.pddl", "problem.pddl", *options)
 
 
 def _program(binaries: Path, name: str) -> str:
     return str(binaries / (name + ".exe" if sys.platform == "win32" else name))
 
 
-def _outcome(job: Job, finished: Finished, plan_file: str, *, optimal: bool) -> Outcome:
+def _outcome(job: Job, finished: Finished, plan_file: str, *, largest_sum: int) -> Outcome:
+    """`largest_sum` is the highest cost of a path up to which the search proves its plan best, or 0."""
     if finished.code == 0 and (job.workspace.folder / plan_file).exists():
-        return job.read_solution(plan_file, optimal=optimal)
+        steps, task = job.read_plan(plan_file), job.plain_task()
+        # An optimal search goes at most one step beyond the best plan's cost.
+        optimal = task.same_ranking and path_cost(task.domain, task.problem, steps, spare_steps=1) <= largest_sum
+        return Outcome(status="solved", steps=task.restore(steps), optimal=optimal)
     if finished.code in _UNSOLVABLE:
         return Outcome(status="unsolvable")
     if finished.code in _REFUSED:

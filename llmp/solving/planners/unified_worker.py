@@ -1,25 +1,25 @@
-"""The side of `engines` that imports unified-planning. It runs only in a worker process."""
+"""The side of `unified` that imports unified-planning. It runs only in a worker process."""
 
 import contextlib
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-from unified_planning.engines.factory import DEFAULT_ENGINES
-from unified_planning.environment import get_environment
-
 from llmp.errors import InputError, UnavailableError
 from llmp.pddl.model import Domain, Metric, Problem
-from llmp.solving.catalogue import ENTRIES
 from llmp.solving.grounding import spell_out
 from llmp.solving.interop import plan_from_unified_planning, to_unified_planning
 from llmp.solving.protocol import Outcome
 
 
-def require_engine(name: str) -> None:
+def require_engine(name: str, other_names: Sequence[str]) -> None:
+    from unified_planning.engines.factory import DEFAULT_ENGINES
+    from unified_planning.environment import get_environment
+
     factory = get_environment().factory
     installed = [each for each in factory.engines if "[" not in each and factory.engine(each).is_oneshot_planner()]
     if name in installed:
@@ -27,13 +27,12 @@ def require_engine(name: str) -> None:
     if name in DEFAULT_ENGINES and name not in factory.engines:
         package = DEFAULT_ENGINES[name][0].split(".")[0].replace("_", "-")
         raise UnavailableError(f"the backend {name} is not installed: pip install {package}")
-    names = sorted({*(entry.name for entry in ENTRIES), *installed})
+    names = sorted({*other_names, *installed})
     near = "".join(f" Did you mean {match}?" for match in get_close_matches(name.lower(), names, n=1))
     raise InputError(f"there is no backend called {name!r}.{near} The backends are: {', '.join(names)}")
 
 
 def solve(name: str, domain: Domain, problem: Problem, seconds: float, memory_mb: int) -> Outcome:
-    require_engine(name)
     _confine(memory_mb)
     try:
         return _solve(name, domain, problem, seconds)

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from llmp.batch.lines import numbered_lines, parse_object
+from llmp.batch.jsonl import numbered_lines, parse_object
 from llmp.errors import InputError
 
 FORMAT = 1

@@ -24,12 +24,12 @@ _Trail = tuple[PlanStep, "_Trail"] | None
 
 
 def searches(job: Job) -> list[Search]:
-    return [Search(partial(search, job), proves=True)]
+    return [Search(partial(search, job), proves=True, after=0.1, patience=3)]
 
 
 def search(job: Job, stop: Event) -> Outcome:
     task = job.plain_task()
-    outcome: Outcome = call_in_worker(job, f"{__name__}:solve", task.domain, task.problem, stop=stop)
+    outcome = call_in_worker(job.workspace, partial(solve, task.domain, task.problem), stop, job.limits.memory_mb)
     return replace(outcome, steps=task.restore(outcome.steps), optimal=task.same_ranking)
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from threading import Event
 
 from llmp.pddl.validator import validate
-from llmp.solving import exhaustive
+from llmp.solving.planners import exhaustive
 from llmp.solving.protocol import Outcome
 from llmp.solving.searches import Job, Search, SearchError, package_folder
 
@@ -18,10 +18,11 @@ _OPTIONS = {"greedy": ("-s", "gbfs", "-h", "hadd"), "blind": ("-s", "WAStar", "-
 
 def searches(job: Job) -> list[Search]:
     confirmed = Search(partial(_confirmed, job), proves=True, after=3 if job.limits.quality == "fast" else 0)
+    proofs = [confirmed] if job.alone else []
     if job.limits.quality == "optimal":
-        return [confirmed]
+        return proofs
     shorter = Search(lambda _: _blind(job), improves=True)
-    return [Search(partial(_search, job, "greedy")), confirmed, shorter]
+    return [Search(partial(_search, job, "greedy")), *proofs, shorter]
 
 
 def _blind(job: Job) -> Outcome:
@@ -47,7 +48,7 @@ def _search(job: Job, name: str, stop: Event | None) -> Outcome:
     files = ("-o", "domain.pddl", "-f", "problem.pddl", "-sp", f"enhsp-{name}.plan", "-npm")
     finished = job.run(*java, "-jar", str(jar), *files, *_OPTIONS[name], stop=stop, cap=False)
     if finished.code == 0 and (job.workspace.folder / f"enhsp-{name}.plan").exists():
-        return job.read_solution(f"enhsp-{name}.plan", optimal=False)
+        return Outcome(status="solved", steps=job.plain_task().restore(job.read_plan(f"enhsp-{name}.plan")))
     if finished.code == 0 and "exception" not in finished.output.lower():
         return Outcome(status="gave_up", message="its search ended without a plan or a proof")
     raise SearchError(f"it failed ({finished.last_words})")

@@ -30,7 +30,8 @@ def searches(job: Job) -> list[Search]:
 
 def _search(job: Job, optimal: bool, stop: Event) -> Outcome:
     task = job.plain_task()
-    outcome: Outcome = call_in_worker(job, f"{__name__}:solve", task.domain, task.problem, optimal, stop=stop)
+    work = partial(solve, task.domain, task.problem, optimal)
+    outcome = call_in_worker(job.workspace, work, stop, job.limits.memory_mb)
     # It counts steps, and knows nothing of costs.
     return replace(outcome, steps=task.restore(outcome.steps), optimal=optimal and job.profile.ranking == "length")
 

@@ -1,6 +1,6 @@
 """A small process that cleans up after llmp, however llmp ends.
 
-Run as `guard.py FOLDER SECONDS`. Each line on stdin is `+ID` when a process group starts or `-ID` when it has ended.
+Run as `watchdog.py FOLDER SECONDS`. Each line on stdin is `+ID` when a process group starts or `-ID` when it has ended.
 Stdin closes when llmp dies, even by SIGKILL. Then, or after SECONDS, the groups are ended and the folder removed.
 It imports next to nothing until then, and nothing from llmp, so that it starts at once.
 """
