@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, overload
 
+from llmp.pddl.sources import path_or_text
 from llmp.results import Result
 
 if TYPE_CHECKING:
@@ -75,25 +76,33 @@ def solve(
     timeout: float = 60,
     quality: Literal["default", "optimal", "fast"] = "default",
 ) -> Result:
-    """Solve a PDDL problem file, and validate the plan."""
+    """Solve a PDDL problem, and validate the plan. Here and below, each input is a path or the text itself."""
     from llmp import pddl_files
     from llmp.solution import SolveOptions
 
-    return pddl_files.solve(domain, problem, SolveOptions(backend=backend, timeout=timeout, quality=quality))
+    return pddl_files.solve(
+        path_or_text(domain, "domain"),
+        path_or_text(problem, "problem"),
+        SolveOptions(backend=backend, timeout=timeout, quality=quality),
+    )
 
 
 def check(domain: str | Path, problem: str | Path | None = None) -> Result:
     """Find every fault in the files. Warnings leave the status `valid`."""
     from llmp import pddl_files
 
-    return pddl_files.check(domain, problem)
+    return pddl_files.check(
+        path_or_text(domain, "domain"), None if problem is None else path_or_text(problem, "problem")
+    )
 
 
-def validate(domain: str | Path, problem: str | Path, plan: str | Path) -> Result:
-    """Replay a plan file, and name the first step that fails."""
+def validate(domain: str | Path, problem: str | Path, plan: str | Path, *, tolerance: float = 0.001) -> Result:
+    """Replay a plan, and name the first step that fails. `tolerance` is for times and durations, as in VAL."""
     from llmp import pddl_files
 
-    return pddl_files.validate(domain, problem, plan)
+    return pddl_files.validate(
+        path_or_text(domain, "domain"), path_or_text(problem, "problem"), path_or_text(plan, "plan"), tolerance
+    )
 
 
 def run(

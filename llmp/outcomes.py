@@ -9,6 +9,7 @@ from llmp.domain.statements import Passage
 from llmp.errors import Issue
 from llmp.language.times.units import MINUTE
 from llmp.language.words import name_key
+from llmp.pddl.constraints.preferences import scores_preferences
 from llmp.pddl.model import Fact, Number
 from llmp.pddl.writer import write_problem
 from llmp.scheduling.kinds import kind_of
@@ -43,6 +44,9 @@ def with_outcome(posed: Solution, outcome: Outcome, timeout: float) -> Solution:
         timetable, steps = kind.lay_out(scene, outcome.steps)
         makespan = plain_number((timetable.closes - timetable.opens) / MINUTE)
         result = replace(result, timetable=timetable, steps=steps, makespan=makespan, explanation=timetable.account())
+    if scores_preferences(scene.problem):
+        message = "No backend takes preferences into account. They count in the cost, but another plan may cost less."
+        result = result.with_issues(Issue(severity="warning", code="preferences-ignored", message=message))
     if outcome.optimal or outcome.bound is None:
         return result
     return result.with_issues(Issue(severity="warning", code="bound", message=_say_bound(result, outcome.bound)))

@@ -1,26 +1,28 @@
 """Check, solve and validate PDDL files. None of this needs a model."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from fractions import Fraction
+from math import inf
 
 from llmp import pipeline
 from llmp.domain.library import Opened, open_domain
 from llmp.domain.scene import Scene
 from llmp.domain.statements import Passage
 from llmp.domain.toml_lines import FolderError
-from llmp.errors import Issue, has_errors
-from llmp.files import read_text
+from llmp.errors import InputError, Issue, has_errors
 from llmp.pddl.plans import read_plan
 from llmp.pddl.reader import read_problem
+from llmp.pddl.sources import Source, Text, load, name_of
+from llmp.pddl.validator import TOLERANCE, is_timed
 from llmp.scheduling import kinds
 from llmp.solution import Solution, SolveOptions, as_float
 
 _EXAMPLE_SECONDS = 20
 
 
-def open_problem(domain: str | Path, problem: str | Path) -> Solution:
+def open_problem(domain: Source, problem: Source) -> Solution:
     """A valid solution with a scene and no steps yet, or an invalid one with every fault of both files."""
-    return parse_problem(open_domain(domain), read_text(problem), str(problem))
+    return parse_problem(open_domain(domain), *load(problem))
 
 
 def parse_problem(domain: Opened, text: str, file: str) -> Solution:
@@ -32,25 +34,25 @@ def parse_problem(domain: Opened, text: str, file: str) -> Solution:
     return Solution(status="valid", domain=folder.name, scene=Scene(folder, parsed), problem_pddl=text, issues=issues)
 
 
-def check(domain: str | Path, problem: str | Path | None = None) -> Solution:
+def check(domain: Source, problem: Source | None = None) -> Solution:
     """A folder's rules and examples are tried only when it is checked alone."""
     if problem is None:
         from llmp.domain.authoring.checks import check_domain
 
-        issues = check_domain(domain, _try_example)
+        issues = open_domain(domain)[1] if isinstance(domain, Text) else check_domain(domain, _try_example)
         return Solution(status="invalid" if has_errors(issues) else "valid", issues=issues)
     try:
         solution = open_problem(domain, problem)
     except FolderError as error:
         return Solution(status="invalid", issues=error.issues)
     if solution.scene:
-        solution.issues += _deeper_faults(solution.scene, str(problem))
+        solution.issues += _deeper_faults(solution.scene, name_of(problem))
         solution.status = "invalid" if has_errors(solution.issues) else "valid"
     return solution
 
 
-def solve(domain: str | Path, problem: str | Path, options: SolveOptions) -> Solution:
-    return solve_text(open_domain(domain), read_text(problem), str(problem), options)
+def solve(domain: Source, problem: Source, options: SolveOptions) -> Solution:
+    return solve_text(open_domain(domain), *load(problem), options)
 
 
 def solve_text(domain: Opened, text: str, file: str, options: SolveOptions) -> Solution:
@@ -58,13 +60,16 @@ def solve_text(domain: Opened, text: str, file: str, options: SolveOptions) -> S
     return pipeline.solve(posed, options) if posed.scene else posed
 
 
-def validate(domain: str | Path, problem: str | Path, plan: str | Path) -> Solution:
+def validate(domain: Source, problem: Source, plan: Source, tolerance: float = float(TOLERANCE)) -> Solution:
+    if not 0 <= tolerance < inf:
+        raise InputError(f"the tolerance must be a number of 0 or more, not {tolerance!r}")
     solution = open_problem(domain, problem)
-    steps, plan_issues = read_plan(read_text(plan), str(plan))
+    timed = solution.scene is not None and is_timed(solution.scene.folder.pddl, solution.scene.problem)
+    steps, plan_issues = read_plan(*load(plan), timed=timed)
     solution.issues += plan_issues
     if (scene := solution.scene) and not has_errors(plan_issues):
-        verdict = kinds.validate(scene.folder.pddl, scene.problem, steps, str(plan))
-        solution.issues += verdict.issues
+        verdict = kinds.validate(scene.folder.pddl, scene.problem, steps, name_of(plan), Fraction(str(tolerance)))
+        solution.issues += verdict.issues + verdict.violations
         if verdict.valid:
             solution.plan = tuple(steps)
             solution.steps = [scene.say_step(step) for step in steps]

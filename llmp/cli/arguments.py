@@ -54,6 +54,9 @@ def build_parser() -> argparse.ArgumentParser:
     validate.add_argument("domain", metavar="DOMAIN", help=_DOMAIN)
     validate.add_argument("problem", metavar="PROBLEM", help="a PDDL problem file")
     validate.add_argument("plan", metavar="PLAN", help="a plan file")
+    validate.add_argument(
+        "--tolerance", type=float, default=0.001, metavar="T", help="for times, as in VAL (default: 0.001)"
+    )
 
     run = command("run", "running:run", "plan a task, ask for approval, and carry the plan out")
     _add_task(run, "prose or statements, a text file, a .pddl problem, or - for standard input")

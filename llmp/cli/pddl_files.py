@@ -30,7 +30,7 @@ def check(options: Namespace) -> Status:
 
 
 def validate(options: Namespace) -> Status:
-    result = pddl_files.validate(options.domain, options.problem, options.plan)
+    result = pddl_files.validate(options.domain, options.problem, options.plan, options.tolerance)
     verdict = f"The plan is valid: {describe_size(result)}." if result.ok else "The plan is not valid."
     return _report(options, result, verdict if result.scene else _tally(result))
 

@@ -9,8 +9,8 @@ from llmp.domain.folder import DomainFolder, bare_folder, load_folder, pddl_file
 from llmp.domain.general import NAME_FORMS
 from llmp.domain.toml_lines import FolderError
 from llmp.errors import InputError, Issue, has_errors
-from llmp.files import read_text
 from llmp.pddl.reader import read_domain
+from llmp.pddl.sources import Source, Text, load
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the shipped domains inside the package; a checkout holds them beside it.
@@ -46,17 +46,16 @@ def locate(domain: str | Path) -> Path:
     raise InputError(f'There is no domain "{domain}". {hint}Give a path, or one of: {", ".join(known)}.')
 
 
-def open_domain(domain: str | Path) -> Opened:
+def open_domain(domain: Source) -> Opened:
     """The domain and the faults of its PDDL. With errors among them, the domain is good only for finding more.
 
     Raises FolderError for faults in `domain.toml`.
     """
-    path = locate(domain)
-    pddl_file = pddl_file_of(path) if path.is_dir() else path
-    pddl, issues = read_domain(read_text(pddl_file), str(pddl_file))
+    path = domain if isinstance(domain, Text) else locate(domain)
+    pddl, issues = read_domain(*load(pddl_file_of(path) if isinstance(path, Path) and path.is_dir() else path))
     if pddl is None:
         return None, issues
-    if not path.is_dir() or has_errors(issues):
+    if isinstance(path, Text) or not path.is_dir() or has_errors(issues):
         return _with_general_forms(bare_folder(pddl)), issues
     folder, faults = load_folder(path, pddl)
     if faults:

@@ -1,6 +1,5 @@
 """The tools that an agent gets. Their docstrings and parameters are what it reads."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,6 +18,7 @@ from llmp.llm.protocol import Model
 from llmp.mcp.access import Access
 from llmp.mcp.statements import plan_statements
 from llmp.pddl.model import Action, DurativeAction
+from llmp.pddl.sources import is_text
 from llmp.reading.options import ReadOptions
 from llmp.results import Result
 from llmp.solution import SolveOptions
@@ -29,8 +29,6 @@ Problem = Annotated[str, Field(description="The PDDL problem's text, or a path i
 Seconds = Annotated[float, Field(gt=0, le=600, description="The planner's time, in seconds")]
 Wanted = Annotated[Quality, Field(description="optimal: only a proven best plan. fast: the first plan found")]
 Answer = dict[str, Any]
-
-_TEXT = re.compile(r"\A[\s\ufeff]*(?:[;(]|```|[\d.]+\s*:|\Z)|\n.*\S", re.DOTALL)
 
 
 class Service:
@@ -138,10 +136,10 @@ class _Inputs:
         self._access, self._scratch = access, scratch
 
     def domain(self, given: str) -> Path:
-        return self.file(given, "domain") if _TEXT.search(given) else self._access.domain(given.strip())
+        return self.file(given, "domain") if is_text(given) else self._access.domain(given.strip())
 
     def file(self, given: str, parameter: str) -> Path:
-        if not _TEXT.search(given):
+        if not is_text(given):
             return self._access.file(given.strip())
         (self._scratch / parameter).write_bytes(given.encode(errors="replace"))
         return self._scratch / parameter

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, cast
 
 from llmp.pddl import model as m
+from llmp.pddl.constraint_reader import Wanted, take_preferences
 from llmp.pddl.formulas import UPDATES, FormulaReader, Scope, moment, scope_of
 from llmp.pddl.logic import conjoin, conjuncts, rename
 from llmp.pddl.tokens import Group, Node, Word, show, suggestion
@@ -17,8 +18,10 @@ class ActionReader(FormulaReader):
         fields = self._fields(section, (":parameters", ":precondition", ":effect"))
         parameters = self._parameters(fields[":parameters"])
         scope = scope_of(parameters)
-        precondition = self.condition(fields[":precondition"], scope)
-        return m.Action(name, parameters, precondition, tuple(self._effects(fields[":effect"], scope)))
+        wanted: list[Wanted] = []
+        precondition = self.condition(take_preferences(self, fields[":precondition"], scope, wanted), scope)
+        soft = tuple(m.SoftCondition(label, self.condition(body, inner), each) for label, each, body, inner in wanted)
+        return m.Action(name, parameters, precondition, tuple(self._effects(fields[":effect"], scope)), soft)
 
     def durative_action(self, name: str, section: Group) -> m.DurativeAction:
         fields = self._fields(section, (":parameters", ":duration", ":condition", ":effect"))
@@ -28,12 +31,23 @@ class ActionReader(FormulaReader):
             self.faults.error(section, "syntax", f"the durative action '{name}' has no :duration")
         self.clock = "?duration"
         duration = conjoin(self._duration(fields[":duration"], scope))
-        conditions = list(self._timed_conditions(fields[":condition"], scope))
+        wanted: list[Wanted] = []
+        conditions = list(self._timed_conditions(take_preferences(self, fields[":condition"], scope, wanted), scope))
+        soft = tuple(each for preference in wanted for each in self._timed_preference(*preference))
         effects = list(self._timed_effects(fields[":effect"], scope))
         self.clock = None
         first, during, last = (conjoin(part for at, part in conditions if at == when) for when in _MOMENTS)
         starting, ending = (tuple(effect for at, effect in effects if at == when) for when in _MOMENTS[::2])
-        return m.DurativeAction(name, parameters, duration, first, during, last, starting, ending)
+        return m.DurativeAction(name, parameters, duration, first, during, last, starting, ending, soft)
+
+    def _timed_preference(
+        self, name: str, around: tuple[m.Parameter, ...], body: Node, scope: Scope
+    ) -> list[m.SoftCondition]:
+        parts = list(self._timed_conditions(body, scope))
+        moments = sorted({when for when, _ in parts})
+        if len(moments) > 1:
+            self.faults.unsupported(body, "preferences that are tested at several times of an action")
+        return [m.SoftCondition(name, conjoin(part for _, part in parts), around, when) for when in moments[:1]]
 
     def _fields(self, section: Group, keys: tuple[str, ...]) -> dict[str, Node]:
         """The value after each keyword. One that is left out is `()`."""
@@ -143,8 +157,6 @@ class ActionReader(FormulaReader):
                 for item in part.items[2:]:
                     for when, body in self._timed_conditions(item, inner):
                         yield when, m.Forall(parameters, body)
-            elif isinstance(part, Group) and part.head == "preference":
-                self.faults.unsupported(part, "preferences")
             else:
                 self.faults.expected(part, "(at start ...), (over all ...) or (at end ...)")
 

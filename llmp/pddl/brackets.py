@@ -48,7 +48,7 @@ def _stretches(words: list[Word], faults: Faults) -> list[tuple[int, list[Word]]
             if opened:
                 faults.error(words[at - 1], "bracket", f"no bracket goes around {word.text} and its value")
                 _blank_partner(words, at - 1)
-        elif opened or word.text in KEYWORDS:
+        elif opened or (word.text in KEYWORDS and (section, word.text) != (":requirements", ":constraints")):
             doubled = opened and words[at - 2].text == "(" and at - 2 > start
             if doubled:
                 faults.error(words[at - 2], "bracket", "this '(' is one too many")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from llmp.pddl.limits import MAX_OBJECTS, TOO_MANY_OBJECTS
-from llmp.pddl.model import Domain, Parameter
+from llmp.pddl.model import Action, Domain, DurativeAction, Parameter
 from llmp.pddl.tokens import Faults, Group, Node, Word, show, suggestion
 
 Types = tuple[str, ...]
@@ -14,8 +14,9 @@ _REQUIREMENTS = (
     ":strips :typing :negative-preconditions :disjunctive-preconditions :equality :existential-preconditions "
     ":universal-preconditions :quantified-preconditions :conditional-effects :adl :derived-predicates :action-costs "
     ":fluents :numeric-fluents :durative-actions :duration-inequalities :timed-initial-literals "
+    ":preferences :constraints "
     # Asking for these does no harm. Each is refused where a file uses it.
-    ":continuous-effects :preferences :constraints :object-fluents :time :domain-axioms"
+    ":continuous-effects :object-fluents :time :domain-axioms"
 )
 
 
@@ -31,6 +32,9 @@ class Declarations:
         self.predicates = dict(domain.predicates)
         self.functions = dict(domain.functions)
         self.derived = {axiom.predicate for axiom in domain.axioms}
+        owners: list[Domain | Action | DurativeAction] = [domain, *domain.actions.values()]
+        owners += domain.durative_actions.values()
+        self.preferences = {preference.name for owner in owners for preference in owner.preferences}
         self.faulty = set(domain.faulty)
         self.places: dict[tuple[str, ...], tuple[int, int]] = {}
         self._hierarchy = Domain(name="", types=self.types)

@@ -2,6 +2,7 @@
 
 from llmp.pddl import model as m
 from llmp.pddl.actions import ActionReader
+from llmp.pddl.constraint_reader import read_constraints, signatures
 from llmp.pddl.declarations import Declarations
 from llmp.pddl.formulas import counted, scope_of
 from llmp.pddl.logic import dependencies, walk
@@ -31,6 +32,7 @@ def build_domain(name: Word, groups: list[Group], faults: Faults) -> m.Domain:
     for section in sections[":durative-action"]:
         durative = reader.durative_action(_action_name(section, names), section)
         durative_actions.setdefault(durative.name, durative)
+    constraints, preferences = read_constraints(reader, sections[":constraints"], signatures(actions, durative_actions))
     return m.Domain(
         name=(name.text and names.name(name, "a domain")) or "",
         requirements=requirements,
@@ -41,6 +43,8 @@ def build_domain(name: Word, groups: list[Group], faults: Faults) -> m.Domain:
         actions=actions,
         durative_actions=durative_actions,
         axioms=axioms,
+        constraints=constraints,
+        preferences=preferences,
         places=names.places,
         faulty=frozenset(names.faulty | {key for key in faults.undeclared_names if key[0] != "object"}),
     )

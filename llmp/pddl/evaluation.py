@@ -34,14 +34,22 @@ class Changes(NamedTuple):
 
 
 class Situation:
-    """A state under evaluation. Only `commit` changes `facts` and `values`, which must then be a set and a dict."""
+    """A state under evaluation. Only `commit` changes `facts` and `values`, which must then be a set and a dict.
 
-    def __init__(self, universe: Universe, facts: Collection[m.Fact], values: Mapping[m.Fact, m.Number]) -> None:
+    If `strict`, it judges as VAL does: a condition is read from left to right, and fails at the first undefined value,
+    whatever follows. So does a step whose `when` meets one, or which assigns one value twice.
+    """
+
+    def __init__(
+        self, universe: Universe, facts: Collection[m.Fact], values: Mapping[m.Fact, m.Number], *, strict: bool = False
+    ) -> None:
         self.universe = universe
+        self.strict = strict
         self.facts = facts
         self.values = values
         self.clock: m.Number | None = None
         """The value of `?duration` or `total-time`."""
+        self._met_undefined = False
         self._index: dict[tuple[str, int, str], set[m.Fact]] | None = None
         self._derived: dict[str, set[m.Fact]] = {}
 
@@ -76,24 +84,35 @@ class Situation:
 
     def test(self, formula: m.Formula, binding: Binding, wanted: bool = True) -> bool:
         """Whether the formula has the wanted truth value. A comparison with an undefined side has neither."""
+        self._met_undefined = False
+        result = self._test(formula, binding, wanted)
+        if result and self._met_undefined and self.strict:
+            try:
+                self._read_in_order(formula, binding)
+            except UndefinedError:
+                return False
+        return result
+
+    def _test(self, formula: m.Formula, binding: Binding, wanted: bool) -> bool:
         if isinstance(formula, m.Atom):
             return self._is_true(ground(formula.predicate, formula.terms, binding)) == wanted
         if isinstance(formula, m.Not):
-            return self.test(formula.part, binding, not wanted)
+            return self._test(formula.part, binding, not wanted)
         if isinstance(formula, m.And | m.Or):
             needs_all = isinstance(formula, m.And) == wanted
             for part in formula.parts:
-                if self.test(part, binding, wanted) != needs_all:
+                if self._test(part, binding, wanted) != needs_all:
                     return not needs_all
             return needs_all
         if isinstance(formula, m.Imply):
-            if self.test(formula.condition, binding, not wanted) == wanted:
+            if self._test(formula.condition, binding, not wanted) == wanted:
                 return wanted
-            return self.test(formula.consequence, binding, wanted)
+            return self._test(formula.consequence, binding, wanted)
         if isinstance(formula, m.Comparison):
             try:
                 left, right = self.value(formula.left, binding), self.value(formula.right, binding)
             except UndefinedError:
+                self._met_undefined = True
                 return False
             return bool(_COMPARE[formula.operator](left, right) == wanted)
         needs_all = isinstance(formula, m.Forall) == wanted
@@ -101,6 +120,25 @@ class Situation:
             for _ in self._solve(case, without(binding, case.parameters)):
                 return not needs_all
         return needs_all
+
+    def _read_in_order(self, formula: m.Formula, binding: Binding) -> bool:
+        """The slow and plain evaluation, which raises at an undefined value."""
+        if isinstance(formula, m.Comparison):
+            return bool(
+                _COMPARE[formula.operator](self.value(formula.left, binding), self.value(formula.right, binding))
+            )
+        if isinstance(formula, m.Atom):
+            return self._test(formula, binding, True)
+        if isinstance(formula, m.Not):
+            return not self._read_in_order(formula.part, binding)
+        if isinstance(formula, m.Imply):
+            return self._read_in_order(m.Or((m.Not(formula.condition), formula.consequence)), binding)
+        if isinstance(formula, m.And | m.Or):
+            truths = (self._read_in_order(part, binding) for part in formula.parts)
+        else:
+            cases = self.bindings(formula.parameters, m.TRUE, binding)
+            truths = (self._read_in_order(formula.part, inner) for inner in cases)
+        return all(truths) if isinstance(formula, m.And | m.Forall) else any(truths)
 
     def unmet(self, formula: m.Formula, binding: Binding) -> list[m.Formula]:
         """The ground parts that are false. A disjunction or an `exists` is false as a whole."""
@@ -110,7 +148,8 @@ class Situation:
             return []
         if isinstance(formula, m.Forall):
             failing = self.bindings(formula.parameters, formula.part, binding, failing=True)
-            return list(dict.fromkeys([part for inner in failing for part in self.unmet(formula.part, inner)]))
+            if failing:
+                return list(dict.fromkeys([part for inner in failing for part in self.unmet(formula.part, inner)]))
         if isinstance(formula, m.Imply) and self.test(formula.condition, binding):
             return self.unmet(formula.consequence, binding)
         return [substitute(formula, binding)]
@@ -141,11 +180,16 @@ class Situation:
 
     def firing(self, effects: Iterable[m.Effect], binding: Binding) -> Iterator[tuple[m.Effect, Binding]]:
         for effect in effects:
+            self._met_undefined = False
             if effect.parameters:
-                for inner in self.bindings(effect.parameters, effect.condition, binding):
-                    yield effect, inner
-            elif effect.condition is m.TRUE or self.test(effect.condition, binding):
-                yield effect, binding
+                cases = self.bindings(effect.parameters, effect.condition, binding)
+            else:
+                cases = [binding] if effect.condition is m.TRUE or self._test(effect.condition, binding, True) else []
+            if self._met_undefined and self.strict:
+                for inner in self.bindings(effect.parameters, m.TRUE, binding):
+                    self._read_in_order(effect.condition, inner)
+            for inner in cases:
+                yield effect, inner
 
     def changes(self, effects: Iterable[m.Effect], binding: Binding) -> Changes:
         """All conditions and values are read before anything changes. Increases and decreases add up."""
@@ -165,10 +209,10 @@ class Situation:
                 new, clash = new + (amount if change.operator == "increase" else -amount), key in replaced
             else:
                 new = self._replacement(change.operator, key, amount)
-                clash = key in values and (key not in replaced or values[key] != new)
+                clash = key in values and (self.strict or key not in replaced or values[key] != new)
                 replaced.add(key)
             if clash:
-                raise UndefinedError(f"{write_fact(key)} is changed in two ways at once")
+                raise UndefinedError(f"{write_fact(key)} is changed twice at once")
             if max(new.numerator.bit_length(), new.denominator.bit_length()) > _MAX_BITS:
                 raise UndefinedError(f"{write_fact(key)} grows past the limit of {_MAX_BITS:,} binary digits")
             values[key] = simplest(new)
@@ -209,7 +253,7 @@ class Situation:
             for test in tests:
                 if not unbound.isdisjoint(test.variables):
                     waiting.append(test)
-                elif self.test(test.formula, current, test.wanted) == test.failing:
+                elif self._test(test.formula, current, test.wanted) == test.failing:
                     break
             else:
                 if unbound:

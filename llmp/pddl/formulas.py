@@ -17,7 +17,19 @@ Scope = Mapping[str, Types]
 _COMPARISONS = ("<", "<=", "=", ">=", ">")
 UPDATES = ("assign", "increase", "decrease", "scale-up", "scale-down")
 _CONNECTIVES = ("and", "or", "not", "imply", "exists", "forall", "when")
-_TRAJECTORY = ("always", "sometime", "within", "at-most-once", "sometime-after", "sometime-before", "always-within")
+MODALITIES = {
+    "always": (0, 1),
+    "sometime": (0, 1),
+    "at-most-once": (0, 1),
+    "at-most-times": (1, 1),
+    "sometime-before": (0, 2),
+    "sometime-after": (0, 2),
+    "within": (1, 1),
+    "always-within": (1, 2),
+    "hold-during": (2, 1),
+    "hold-after": (1, 1),
+}
+"""How many numbers, and then conditions, each operator of a constraint takes."""
 
 
 class FormulaReader:
@@ -80,9 +92,9 @@ class FormulaReader:
             self.faults.error(group, "syntax", "expected a predicate or a word such as 'and' after '('")
             return m.And(tuple(self.condition(item, scope) for item in group.items if isinstance(item, Group)))
         if nested and head == "preference":
-            self.faults.unsupported(group, "preferences")
-        elif nested and head in _TRAJECTORY:
-            self.faults.unsupported(group, f"trajectory constraints such as '{head}'")
+            self.faults.error(group, "syntax", "a preference may stand only under 'and' and 'forall'")
+        elif nested and head in MODALITIES:
+            self.faults.error(group, "syntax", f"'{head}' belongs under :constraints, and not inside a condition")
         elif nested and head in UPDATES:
             self.faults.error(group, "syntax", f"'{head}' is an effect, and cannot be part of a condition")
         elif moment(group):
@@ -148,21 +160,34 @@ class FormulaReader:
         if head == "#t":
             self.faults.unsupported(node, "continuous effects (#t)")
         elif head == "is-violated" and head not in self.names.functions:
-            self.faults.unsupported(node, "preferences")
+            return self._violations(group)
         elif not head or head[0] == "?" or (node is not group and head in self.names.objects):
             self.faults.expected(node, "a number or a function")
-        elif (terms := self._application(group, "function", self.names.functions, scope)) is not None:
+        elif (terms := self.application(group, "function", self.names.functions, scope)) is not None:
             return m.Fluent(head, terms)
+        return None
+
+    def _violations(self, group: Group) -> m.Fluent | None:
+        if self.clock != "total-time":
+            self.faults.error(group, "syntax", "'is-violated' belongs in the :metric")
+        elif self.has_parts(group, 1, "(is-violated NAME)") and (
+            name := self.names.name(group.items[1], "a preference")
+        ):
+            if name in self.names.preferences:
+                return m.Fluent("is-violated", (name,))
+            if not self.names.excused("preference", name):
+                near = suggestion(name, self.names.preferences)
+                self.faults.error(group.items[1], "undeclared-preference", f"no preference is named '{name}'{near}")
         return None
 
     def atom(self, node: Node, scope: Scope) -> m.Atom | None:
         if isinstance(node, Word) or not node.head or (node.head in _CONNECTIVES and not self.is_predicate(node)):
             self.faults.expected(node, "a fact such as (predicate argument ...)")
             return None
-        terms = self._application(node, "predicate", self.names.predicates, scope)
+        terms = self.application(node, "predicate", self.names.predicates, scope)
         return None if terms is None else m.Atom(node.head, terms)
 
-    def _application(
+    def application(
         self, group: Group, kind: str, declared: Mapping[str, tuple[m.Parameter, ...]], scope: Scope
     ) -> tuple[str, ...] | None:
         """The terms of a predicate or a function, if it is declared and they suit it."""
@@ -203,7 +228,7 @@ class FormulaReader:
             self.faults.error(head, "syntax", f"{show(head)} is not a keyword{near}")
             return
         other = names.functions if kind == "predicate" else names.predicates
-        if name in other:
+        if name in other and kind != "action":
             advice = f"it is a {'function, which has a number as its value' if kind == 'predicate' else 'predicate'}"
         elif name in names.types:
             advice = f"it is a type, which is given as in 'NAME - {name}'"

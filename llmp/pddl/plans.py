@@ -30,10 +30,11 @@ class _Line(NamedTuple):
     text: str
 
 
-def read_plan(text: str, file: str | None = None) -> tuple[list[PlanStep], list[Issue]]:
+def read_plan(text: str, file: str | None = None, *, timed: bool = False) -> tuple[list[PlanStep], list[Issue]]:
     """Whatever might be a mistyped step is an error. Sentences around the plan are only a warning.
 
-    `3:` before a step is its start time, unless such labels merely count the steps of a plan without durations.
+    `3:` before a step is its start time, unless such labels merely count the steps of a plan without durations,
+    and the problem is not `timed`.
     """
     faults = Faults(file)
     faults.check_size(text)
@@ -52,7 +53,7 @@ def read_plan(text: str, file: str | None = None) -> tuple[list[PlanStep], list[
     steps = [step for _, found in parsed for step, _, _ in found]
     labels = [label for _, found in parsed for _, label, _ in found]
     counting = any(labels == [str(first + index) for index in range(len(labels))] for first in (0, 1))
-    if counting and all(step.duration is None for step in steps):
+    if counting and not timed and all(step.duration is None for step in steps):
         steps = [replace(step, start=None) for step in steps]
     return steps, faults.issues()
 

@@ -3,6 +3,7 @@
 from typing import Literal, cast
 
 from llmp.pddl import model as m
+from llmp.pddl.constraint_reader import Wanted, read_constraints, signatures, take_preferences
 from llmp.pddl.declarations import Declarations
 from llmp.pddl.formulas import FormulaReader
 from llmp.pddl.limits import MAX_FACTS, TOO_MANY_FACTS
@@ -31,6 +32,9 @@ def build_problem(name: Word, groups: list[Group], domain: m.Domain | None, faul
         raise faults.past_limit(TOO_MANY_FACTS)
     reader.check_denials()
     goals = [reader.goal(section) for section in sections[":goal"]]
+    reader.section = None
+    actions = signatures(domain.actions, domain.durative_actions) if domain else {}
+    constraints, preferences = read_constraints(reader, sections[":constraints"], actions)
     metrics = [reader.metric(section) for section in sections[":metric"]]
     domain_names = [reader.domain_name(section, domain) for section in sections[":domain"]]
     constants = domain.constants if domain else {}
@@ -42,6 +46,8 @@ def build_problem(name: Word, groups: list[Group], domain: m.Domain | None, faul
         values=reader.values,
         timed_literals=tuple(m.TimedLiteral(*key, holds) for key, holds in reader.timed.items()),
         goal=goals[0] if len(goals) == 1 else m.And(tuple(goals)),
+        constraints=constraints,
+        preferences=(*reader.soft_goals, *preferences),
         metric=metrics[0] if metrics else None,
         places=names.places,
     )
@@ -55,6 +61,7 @@ class _ProblemReader(FormulaReader):
         self.facts: set[m.Fact] = set()
         self.values: dict[m.Fact, m.Number] = {}
         self.timed: dict[tuple[m.Number, m.Fact], bool] = {}
+        self.soft_goals: list[m.Preference] = []
         self._denied: dict[m.Fact, Node] = {}
 
     def domain_name(self, section: Group, domain: m.Domain | None) -> str:
@@ -141,7 +148,12 @@ class _ProblemReader(FormulaReader):
         elif len(section.items) < 2:
             self.faults.error(section, "syntax", "expected a condition after :goal")
         self.section = "goal"
-        parts = [self.condition(item, {}) for item in section.items[1:]]
+        soft: list[Wanted] = []
+        parts = [self.condition(take_preferences(self, item, {}, soft), {}) for item in section.items[1:]]
+        for name, around, body, scope in soft:
+            self.soft_goals.append(
+                m.Preference(name, (m.Constraint("at end", (self.condition(body, scope),)),), around)
+            )
         goal = parts[0] if len(parts) == 1 else m.And(tuple(parts))
         wanted = conjuncts(goal)
         denied = {part.part for part in wanted if isinstance(part, m.Not) and isinstance(part.part, m.Atom)}

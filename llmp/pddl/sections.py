@@ -11,15 +11,15 @@ SECTIONS = {
         ":constants",
         ":predicates",
         ":functions",
+        ":constraints",
         ":derived",
         ":action",
         ":durative-action",
     ),
-    "problem": (":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length"),
+    "problem": (":domain", ":requirements", ":objects", ":init", ":goal", ":constraints", ":metric", ":length"),
 }
 KEYWORDS = {*SECTIONS["domain"], *SECTIONS["problem"]}
 UNSUPPORTED = {
-    ":constraints": "trajectory constraints",
     ":process": "processes",
     ":event": "events",
     ":axiom": "PDDL 1.2 axioms",

@@ -33,17 +33,17 @@ class World:
         self.domain = domain
         self.problem = problem
         self.initial = State(problem.facts, problem.values)
-        self._universe = Universe(domain, problem)
-        self._latest = self.initial, Situation(self._universe, problem.facts, problem.values)
+        self.universe = Universe(domain, problem)
+        self._latest = self.initial, Situation(self.universe, problem.facts, problem.values, strict=True)
 
     def objects_of(self, type_name: str | tuple[str, ...]) -> tuple[str, ...]:
         """The constants and objects of the type or any below it, in the order of their declaration."""
-        return tuple(self._universe.members((type_name,) if isinstance(type_name, str) else type_name))
+        return tuple(self.universe.members((type_name,) if isinstance(type_name, str) else type_name))
 
     def mutable(self, state: State | None = None) -> Situation:
         """A copy of the state, by default the initial one, which `commit` changes in place."""
         state = state or self.initial
-        return Situation(self._universe, set(state.facts), dict(state.values))
+        return Situation(self.universe, set(state.facts), dict(state.values))
 
     def holds(self, formula: m.Formula, state: State | Situation, binding: Binding | None = None) -> bool:
         return self._view(state).test(formula, binding or {})
@@ -74,11 +74,11 @@ class World:
         if len(step.args) != len(action.parameters):
             message = f"'{action.name}' takes {counted(len(action.parameters), 'argument')}, not {len(step.args)}"
             return [("arity", f"{message}; it is declared as {write_signature(action.name, action.parameters)}")]
-        faults, objects = [], self._universe.objects
+        faults, objects = [], self.universe.objects
         for position, (name, parameter) in enumerate(zip(step.args, action.parameters, strict=True), 1):
             if name not in objects:
                 faults.append(("undeclared-object", f"the problem has no object '{name}'{suggestion(name, objects)}"))
-            elif name not in self._universe.members(parameter.types):
+            elif name not in self.universe.members(parameter.types):
                 wanted = f"argument {position} of '{action.name}' must have type {either(parameter.types)}"
                 faults.append(("type", f"'{name}' has type {either(objects[name])}, but {wanted}"))
         return faults
@@ -97,7 +97,7 @@ class World:
             return state
         latest = self._latest
         if latest[0] is not state:
-            latest = self._latest = state, Situation(self._universe, state.facts, state.values)
+            latest = self._latest = state, Situation(self.universe, state.facts, state.values, strict=True)
         return latest[1]
 
 

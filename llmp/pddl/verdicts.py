@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from llmp.errors import Issue
 from llmp.pddl import model as m
+from llmp.pddl.constraints.monitor import Monitor
 from llmp.pddl.evaluation import Changes, Situation, UndefinedError
 from llmp.pddl.logic import dependencies, fluents, walk
 from llmp.pddl.states import World
@@ -16,23 +17,27 @@ from llmp.pddl.writer import write_fact, write_formula, write_number, write_step
 class Verdict:
     """`cost` is the metric's value, or with no metric the number of steps. `makespan` is when a timed plan ends.
 
-    Both are None for an invalid plan. An issue's `step` is None when only the goal fails.
+    Both are None for an invalid plan. An issue's `step` is None when only the goal fails. `violations` has a
+    warning for each name of a preference that a valid plan violates.
     """
 
     valid: bool
     cost: m.Number | None = None
     makespan: m.Number | None = None
     issues: tuple[Issue, ...] = ()
+    violations: tuple[Issue, ...] = ()
 
 
 class Replay:
     """A plan under way, which remembers what last changed each fact. Steps are numbered from 1."""
 
-    def __init__(self, world: World, steps: Sequence[m.PlanStep], file: str | None) -> None:
+    def __init__(self, world: World, steps: Sequence[m.PlanStep], file: str | None, *, strict: bool) -> None:
         self.world = world
         self.steps = steps
         self.file = file
         self.state: Situation = world.mutable()
+        self.state.strict = strict
+        self.monitor = Monitor(self.state, world.problem, steps)
         self._derived = dependencies(world.domain.axioms)
         self._changed_by: dict[m.Fact, int | str] = {}
 
@@ -41,7 +46,9 @@ class Replay:
         facts = self.state.facts
         flipped = [fact for fact in changes.added if fact not in facts]
         flipped += [fact for fact in changes.deleted if fact in facts]
-        self._changed_by.update(dict.fromkeys([*flipped, *changes.values], cause))
+        flipped += changes.values
+        self._changed_by.update(dict.fromkeys(flipped, cause))
+        self.monitor.touch(flipped, cause)
         self.state.commit(changes)
 
     def name(self, cause: int | str) -> str:
@@ -65,21 +72,54 @@ class Replay:
             self.issue(number, code, wording.replace("{}", write_formula(part)) + self._reason(part))
             for part in unmet[:MAX_ISSUES]
         ]
-        if len(unmet) > MAX_ISSUES:
-            issues.append(self.issue(number, "too-many-faults", f"{len(unmet) - MAX_ISSUES} more are not shown"))
-        return issues
+        return issues + self._more(number, len(unmet))
+
+    def _more(self, number: int | None, count: int) -> list[Issue]:
+        return [self.issue(number, "too-many-faults", f"{count - MAX_ISSUES} more are not shown")] * (
+            count > MAX_ISSUES
+        )
+
+    def _breaches(self, *, ended: bool) -> list[Issue]:
+        broken = self.monitor.broken(ended=ended)
+        issues = [
+            self.issue(cause, "constraint", message)
+            if not isinstance(cause, str)
+            else self.issue(None, "constraint", f"{cause}: {message}")
+            for cause, message in broken[:MAX_ISSUES]
+        ]
+        return issues + self._more(None, len(broken))
+
+    def reject(self, issues: Sequence[Issue]) -> Verdict:
+        """The verdict on a plan that cannot go on. Constraints that it broke on the way come first."""
+        return _rejected([*self._breaches(ended=False), *issues])
 
     def conclude(self, makespan: m.Number | None = None) -> Verdict:
         """The verdict on a plan whose steps all worked."""
         problem = self.world.problem
-        if unmet := self.state.unmet(problem.goal, {}):
-            return rejected(self.failures(None, "goal", unmet, "the goal {} is not met at the end"))
+        unmet = self.state.unmet(problem.goal, {})
+        if issues := self._breaches(ended=True) + self.failures(
+            None, "goal", unmet, "the goal {} is not met at the end"
+        ):
+            return _rejected(issues)
+        violations = self.monitor.violations()
+        if problem.metric:
+            scored = [each.terms for each in fluents(problem.metric.expression) if each.function == "is-violated"]
+            counts: dict[m.Fact, m.Number] = {
+                ("is-violated", *terms): violations[terms[0]] for terms in scored if len(terms) == 1
+            }
+            self.state.commit(Changes(frozenset(), frozenset(), counts))
         self.state.clock = len(self.steps) if makespan is None else makespan
         try:
             cost = self.state.value(problem.metric.expression, {}) if problem.metric else len(self.steps)
         except UndefinedError as error:
-            return rejected([self.issue(None, "undefined-value", f"the metric cannot be worked out: {error}")])
-        return Verdict(valid=True, cost=cost, makespan=makespan)
+            return _rejected([self.issue(None, "undefined-value", f"the metric cannot be worked out: {error}")])
+        warnings = tuple(self._violation(*entry) for entry in sorted(violations.items()))
+        return Verdict(valid=True, cost=cost, makespan=makespan, violations=warnings)
+
+    def _violation(self, name: str, times: int) -> Issue:
+        which = f"the preference '{name}'" if name else "a preference without a name"
+        message = f"the plan violates {which}{f' {times} times' * (times > 1)}"
+        return Issue(severity="warning", code="preference", message=message, file=self.file)
 
     def _reason(self, formula: m.Formula) -> str:
         """How the false formula came to be so."""
@@ -109,7 +149,7 @@ class Replay:
         return f"{write_fact(key)} is {write_number(value)}{since}"
 
 
-def rejected(issues: Sequence[Issue]) -> Verdict:
+def _rejected(issues: Sequence[Issue]) -> Verdict:
     return Verdict(valid=False, issues=tuple(issues))
 
 

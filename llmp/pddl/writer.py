@@ -71,6 +71,11 @@ def write_constraint(rule: m.PlanRule | m.Preference) -> str:
     return _for_all(rule.parameters, text)
 
 
+def name_rule(rule: m.PlanRule) -> str:
+    """For a message."""
+    return f'the rule "{rule.wording}"' if rule.wording else f"the constraint {write_constraint(rule)}"
+
+
 def write_expression(expression: m.Expression) -> str:
     if isinstance(expression, m.Arithmetic):
         return _list(expression.operator, *map(write_expression, expression.operands))

@@ -53,9 +53,17 @@ def kind_of(domain: Domain) -> Kind | None:
     return None
 
 
-def validate(domain: Domain, problem: Problem, steps: Sequence[PlanStep], file: str | None = None) -> Verdict:
+def validate(
+    domain: Domain,
+    problem: Problem,
+    steps: Sequence[PlanStep],
+    file: str | None = None,
+    tolerance: Number = validator.TOLERANCE,
+) -> Verdict:
     """In a timetable, one step may start at the very time that another ends."""
-    return validator.validate(domain, problem, steps, file, back_to_back=kind_of(domain) is not None)
+    return validator.validate(
+        domain, problem, steps, file, back_to_back=kind_of(domain) is not None, tolerance=tolerance
+    )
 
 
 def searches(job: Job) -> list[Search]:

@@ -36,6 +36,13 @@ def why_unsolvable(domain: Domain, problem: Problem, *, seconds: float = 5) -> l
         except UnavailableError:
             return False
 
+    # Unless the problem has no plan even without its constraints, they are to blame.
+    rules = (*domain.constraints, *problem.constraints)
+    domain, problem = replace(domain, constraints=()), replace(problem, constraints=(), metric=None)
+    if rules and not gets("unsolvable", problem):
+        rules = _shrink(rules, lambda some: gets("unsolvable", replace(problem, constraints=tuple(some))), deadline)
+        return [Reason(kind="constraints", goals=(), rules=rules)]
+
     def mends(facts: Sequence[Fact]) -> bool:
         return gets("solved", replace(problem, facts=problem.facts.union(facts), metric=None))
 

@@ -90,8 +90,6 @@ def test_clean_files_have_no_issues_and_know_their_places():
         ("(:goal (and", "(:goal (adn", "syntax", 8, "did you mean 'and'"),
         ("atlas novel", "atlas, novel", "bad-name", 3, "'atlas,'"),
         ("atlas top)", "atlas top) # (up high", "syntax", 5, "starts with ';'"),
-        ("(open)", "(preference tidy (open))", "unsupported", 11, "preferences"),
-        ("  (:goal", "(:constraints (always (open))) (:goal", "unsupported", 8, "trajectory constraints"),
         ("pupil) 0)", "pupil) 0) (at 5 (= (loans pupil) 1))", "unsupported", 7, "timed initial fluents"),
     ],
 )

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+import llmp
 from llmp.pddl.model import PlanStep
 from llmp.pddl.plans import read_plan
 from llmp.pddl.reader import read_domain, read_problem
@@ -64,7 +65,10 @@ def verdict(plan, back_to_back=False, **problem):
         ("7.1: (fire bowl big) [3]", "over-all", "over-all"),
         ("2: (fire bowl big) [3] | 3: (lock)", "over-all", "over-all"),
         ("2: (fire bowl big) [3] | 5: (lock)", None, None),
-        ("2: (fire bowl big) [2.9999]", "duration", "duration"),
+        ("2: (fire bowl big) [2.9999]", None, "duration"),
+        ("2: (fire bowl big) [2.998]", "duration", "duration"),
+        ("1: (fire bowl big) [3] | 4.0001: (fire vase big) [2]", "interference", None),
+        ("1: (fire bowl big) [3] | 4.0002: (fire vase big) [2]", None, None),
         ("2: (wheel) [4.5]", "duration", "duration"),
         ("2: (wheel) [0.333]", None, None),
         ("2: (wheel) [0.33]", "duration", "duration"),
@@ -95,7 +99,8 @@ def test_makespan_and_metrics():
     plan = "1: (fire bowl big) [3] | 2: (fire vase small) [2] | 4.5: (sweep) [2]"
     assert (verdict(plan).makespan, verdict(plan).cost) == (Fraction(13, 2), Fraction(13, 2))
     assert verdict(plan, metric="(gas)").cost == verdict(plan, True, metric="(gas)").cost == 10
-    assert verdict(plan, goal="(open)").valid
+    assert verdict(plan, True, goal="(open)").valid
+    assert "a timed literal at time 10 made it false" in verdict(plan, goal="(open)").issues[0].message
     assert [issue.code for issue in verdict(plan, goal="(fired cup)").issues] == ["goal"]
 
 
@@ -174,3 +179,43 @@ def test_a_long_schedule_is_quick():
     started = time.process_time()
     assert validate(DOMAIN, problem, jobs, back_to_back=True).makespan == max(map(ends, jobs))
     assert time.process_time() - started < 4
+
+
+GAUGE = """(define (domain gauge) (:predicates (p) (done)) (:functions (x) (unset))
+  (:durative-action make :duration (= ?duration 2) :effect (at end (p)))
+  (:durative-action renew :duration (= ?duration 1) :effect (and (at start (not (p))) (at start (p))))
+  (:action use :precondition (p) :effect (done))
+  (:action early :precondition (or (> (unset) 0) (p)) :effect (done))
+  (:action late :precondition (or (p) (> (unset) 0)) :effect (done))
+  (:action maybe :effect (and (done) (when (> (unset) 0) (p))))
+  (:action twice :effect (and (done) (assign (x) 1) (assign (x) 1))))"""
+
+
+@pytest.mark.parametrize(
+    ("facts", "plan", "tolerance", "code"),
+    [
+        ("", "0: (make) [2] | 2.001: (use)", 0.001, None),
+        ("", "0: (make) [2] | 2.001: (use)", 0.01, "interference"),
+        ("", "0: (make) [2.005] | 3: (use)", 0.01, None),
+        ("", "0: (make) [2.0001] | 3: (use)", 0, "duration"),
+        ("", "0: (renew) [1] | 0: (renew) [1] | 3: (use)", 0.001, None),
+        ("(p)", "(early)", 0.001, "precondition"),
+        ("(p)", "(late)", 0.001, None),
+        ("(p)", "(maybe)", 0.001, "undefined-value"),
+        ("(p)", "(twice)", 0.001, "undefined-value"),
+        ("(at 0.5 (p))", "0: (use) | 1: (use)", 0.001, "precondition"),
+        ("(at 0.5 (p))", "1: (use) | 2: (use)", 0.001, None),
+        ("(at 0.5 (p))", "(use)", 0.001, None),
+        ("(at 9 (done))", "0: (make) [2]", 0.001, None),
+    ],
+)
+def test_edge_cases_and_the_tolerance(facts, plan, tolerance, code):
+    problem = f"(define (problem a) (:domain gauge) (:init {facts}) (:goal (done)))"
+    result = llmp.validate(GAUGE, problem, plan.replace(" | ", "\n"), tolerance=tolerance)
+    assert [issue.code for issue in result.issues] == [code] * bool(code)
+
+
+@pytest.mark.parametrize("tolerance", [-1, float("nan"), float("inf")])
+def test_a_tolerance_must_make_sense(tolerance):
+    with pytest.raises(llmp.InputError, match="tolerance"):
+        llmp.validate(GAUGE, "", "", tolerance=tolerance)

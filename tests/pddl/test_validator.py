@@ -82,7 +82,7 @@ def test_only_the_unmet_goals_are_named():
 def test_effects_that_meet():
     assert verdict("(walk red well well)", "(at red well)").valid
     assert verdict("(lay well mill) (lay well farm) (cut well)", "(= (stock) 2)").valid
-    assert "changed in two ways" in messages("(recount)")[0]
+    assert "changed twice" in messages("(recount)")[0]
 
 
 def test_an_inner_variable_hides_an_outer_one():

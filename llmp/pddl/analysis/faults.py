@@ -15,7 +15,7 @@ from llmp.pddl.analysis.invariants import Census, take_census
 from llmp.pddl.analysis.reachability import OutOfTimeError, Reachability, changing_predicates, rules_of
 from llmp.pddl.analysis.reasons import Reason, listed, write_pattern
 from llmp.pddl.logic import walk
-from llmp.pddl.model import Atom, Domain, Exists, Forall, Problem
+from llmp.pddl.model import Atom, Domain, Exists, Forall, Problem, StepLimit
 from llmp.pddl.writer import write_fact
 
 _MOST_OF_A_KIND = 10
@@ -113,7 +113,9 @@ def _unused_objects(domain: Domain, problem: Problem) -> Iterator[_Finding]:
     """Objects in no fact or goal, which no action or quantifier can pick by type alone either."""
     facts = (*problem.facts, *problem.values, *(each.fact for each in problem.timed_literals))
     used = {term for fact in facts for term in fact[1:]}
-    used.update(term for atom, _ in literals([problem.goal]) for term in atom.terms)
+    rules = [*problem.constraints, *(part for preference in problem.preferences for part in preference.parts)]
+    wanted = [part for rule in rules for part in (rule.patterns if isinstance(rule, StepLimit) else rule.conditions)]
+    used.update(term for atom, _ in literals([problem.goal, *wanted]) for term in atom.terms)
     picked: set[str] = set()
     for rule in rules_of(domain):
         bound = {term for atom in rule.atoms for term in atom.terms}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from llmp.pddl.model import Atom, Fact, Formula, Not
-from llmp.pddl.writer import write_fact, write_formula
+from llmp.pddl.model import Atom, Fact, Formula, Not, PlanRule
+from llmp.pddl.writer import name_rule, write_fact, write_formula
 
 Say = Callable[[Fact], str]
 
@@ -34,14 +34,16 @@ class Reason:
     | unreachable | no action can bring about the goal, and no missing fact was found to blame |
     | exclusive | the goals can never hold at the same time |
     | conflict | a planner proved that no plan meets them all; `facts`, if any, were shown to be enough to mend it |
+    | constraints | a planner proved that no plan for the whole goal keeps all of `rules` |
 
     `certain` is false where `facts` are one way to mend the problem among others.
     """
 
-    kind: Literal["missing", "blocked", "unreachable", "exclusive", "conflict"]
+    kind: Literal["missing", "blocked", "unreachable", "exclusive", "conflict", "constraints"]
     goals: tuple[Formula, ...]
     facts: tuple[Fact, ...] = ()
     actions: tuple[str, ...] = ()
+    rules: tuple[PlanRule, ...] = ()
     certain: bool = True
 
     def message(self, say: Say = write_pattern) -> str:
@@ -52,6 +54,8 @@ class Reason:
         needs = listed(self.actions, "and") + (" needs" if len(self.actions) == 1 else " need")
         unmet = f"the goal {goals} cannot be met" if len(self.goals) == 1 else f"the goals {goals} cannot all be met"
         match self.kind:
+            case "constraints":
+                return f"no plan reaches the goal and keeps {listed([name_rule(rule) for rule in self.rules], 'and')}"
             case "exclusive":
                 return f"the goals {goals} can never hold at the same time"
             case "unreachable":
