@@ -1,33 +1,43 @@
 """`--csv`, `--ical`, `--date` and `--html`."""
 
 import os
+import stat
 from argparse import Namespace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
 from llmp.cli import terminal
+from llmp.domain.library import files_of, locate, named_domains
 from llmp.errors import InputError, Issue
+from llmp.folders import cache_folder, home_folder
 from llmp.results import Result
 from llmp.solution import Solution
 
+_EXPORTS = ("csv", "ical", "html", "save")
 # Leaves room for the longest timetable before the year 9999.
 _LAST_YEAR = 9000
 
 
-def check_exports(options: Namespace) -> None:
-    """Refuses a bad date or path at once, before any time goes into reading the task."""
+def check_exports(options: Namespace, *domains: str | Path) -> None:
+    """Refuses a bad date or path at once. `domains` are those that the command reads though no option names them."""
     given = vars(options)
     if given.get("date") is not None and _first_day(options) and not options.ical:
         raise InputError("--date is the first day of the calendar that --ical writes; give --ical FILE too.")
-    inputs = filter(None, map(given.get, ("task", "domain", "problem")))
-    taken = {os.path.realpath(name) for name in inputs if os.path.isfile(name)}  # noqa: PTH113
-    for name in filter(None, map(given.get, ("csv", "ical", "html"))):
+    taken: set[object] = set()
+    for option in _EXPORTS:
+        if not (name := given.get(option)):
+            continue
         path = Path(name).expanduser()
         if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112
             raise InputError(f"{name}: cannot be written: it is a folder, or its folder does not exist")
-        if os.path.realpath(path) in taken:
+        # A revision may be saved over the result that it revises.
+        inputs = _inputs({**given, "saved": None} if option == "save" else given, domains)
+        identity = _identity(path)
+        if (identity or os.path.realpath(path)) in taken or (identity and identity in map(_identity, inputs)):
             raise InputError(f"{name}: this file is an input or another export, and would be overwritten")
-        taken.add(os.path.realpath(path))
+        taken.add(identity or os.path.realpath(path))
 
 
 def write_report(options: Namespace, result: Result) -> None:
@@ -42,7 +52,13 @@ def write_exports(options: Namespace, solution: Solution) -> None:
     """A file that cannot be written makes the status `error`, and the steps stay."""
     from llmp.report.exports import time_zero, to_csv, to_ical
 
-    is_solved = solution.status == "solved"
+    is_solved, is_provisional = solution.status == "solved", bool(solution.steps)
+    if not is_solved:
+        for name in filter(None, (options.csv, options.ical)):
+            if is_provisional:
+                _not_written(name, "the plan is not confirmed", solution)
+            elif _identity(name):
+                _not_written(name, "there is no plan", solution)
     write_report(options, solution)
     if not is_solved:
         return
@@ -54,8 +70,37 @@ def write_exports(options: Namespace, solution: Solution) -> None:
         start = "" if timetable.calendar.has_clock else f", starting at {zero:%H:%M}"
         _write(options.ical, to_ical(timetable, zero), f", with {zero:%Y-%m-%d} as the first day{start}", solution)
     elif options.ical:
-        message = f"{options.ical} was not written, as this plan has no times."
-        solution.issues.append(Issue(severity="warning", code="not-exported", message=message))
+        _not_written(options.ical, "this plan has no times", solution)
+
+
+def _not_written(name: str, cause: str, result: Result) -> None:
+    stale = " The file of that name is from before, and is now out of date." if _identity(name) else ""
+    message = f"{name} was not written, as {cause}.{stale}"
+    result.issues.append(Issue(severity="warning", code="not-exported", message=message))
+
+
+def _inputs(given: Mapping[str, object], domains: Sequence[str | Path]) -> Iterator[str | Path | int]:
+    """All that the command may read. Any option's value may name a file, so a new option needs no entry here."""
+    for option, value in given.items():
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(each, str) and option not in _EXPORTS:
+                yield from (0 if each == "-" else each, each.partition("=")[2])
+    yield from (os.environ.get("LLMP_MODEL", ""), home_folder() / "lessons.sqlite")
+    for folder in (home_folder() / "runs", cache_folder() / "models"):
+        yield from folder.rglob("*")
+    for domain in filter(None, (given.get("domain"), *domains, *named_domains().values())):
+        # The command itself reports a domain that is missing or has faults.
+        with suppress(InputError):
+            yield from files_of(locate(str(domain)))
+
+
+def _identity(file: str | Path | int) -> tuple[int, int] | None:
+    """The same for every name of a plain file: links, hard links, and other letter case where that is ignored."""
+    try:
+        status = os.stat(file if isinstance(file, int) else os.path.expanduser(file))  # noqa: PTH111, PTH116
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def _first_day(options: Namespace) -> date | None:

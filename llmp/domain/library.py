@@ -2,10 +2,11 @@
 
 import difflib
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from llmp.domain.folder import DomainFolder, bare_folder, load_folder, pddl_file_of
+from llmp.domain.folder import DomainFolder, bare_folder, load_folder, manifest_of, pddl_file_of
 from llmp.domain.general import NAME_FORMS
 from llmp.domain.toml_lines import FolderError
 from llmp.errors import InputError, Issue, has_errors
@@ -44,6 +45,18 @@ def locate(domain: str | Path) -> Path:
     near = difflib.get_close_matches(str(domain).casefold(), known, n=1)
     hint = f'Did you mean "{near[0]}"? ' if near else ""
     raise InputError(f'There is no domain "{domain}". {hint}Give a path, or one of: {", ".join(known)}.')
+
+
+def files_of(path: Path) -> Iterator[Path]:
+    """Every file that loading a domain may read. The manifest is named before it is opened."""
+    if not path.is_dir():
+        yield path
+        return
+    yield from (path / name for name in ("domain.toml", "domain.pddl", "rules.lp", "examples.txt"))
+    if (path / "domain.toml").exists():
+        manifest = manifest_of(path)
+        yield path / Path(manifest.pddl).expanduser()
+        yield from (path / name for name in manifest.shared_rules)
 
 
 def open_domain(domain: Source) -> Opened:

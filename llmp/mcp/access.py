@@ -1,15 +1,12 @@
 """Which files a client may have read: those in the server's folders, and the domains that have names."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from llmp.domain.library import SHIPPED, named_domains
-from llmp.domain.manifest import read_manifest
+from llmp.domain.library import SHIPPED, files_of, named_domains
 from llmp.errors import InputError
 from llmp.pddl.tokens import suggestion
-
-_DOMAIN_FILES = ("domain.toml", "domain.pddl", "rules.lp")
 
 
 class Access:
@@ -47,7 +44,7 @@ class Access:
             return path
         if not _is_domain(path):
             return self.file(name)
-        for part in _parts(path):
+        for part in files_of(path):
             if not (self._is_inside(part) or _real(part).is_relative_to(_real(SHIPPED))):
                 raise InputError(f'The domain "{name}" refers to a file outside {self._where()}, which is not read.')
             if os.path.exists(part) and not os.path.isfile(part):  # noqa: PTH110, PTH113
@@ -70,17 +67,8 @@ class Access:
         return f"the server's folders ({', '.join(map(str, self.folders)) or 'it was given none'})"
 
 
-def _parts(folder: Path) -> Iterator[Path]:
-    """Every file that loading the domain reads. The caller has passed the manifest before it is opened."""
-    yield from (folder / name for name in _DOMAIN_FILES)
-    if (folder / "domain.toml").exists():
-        manifest = read_manifest(folder / "domain.toml")
-        yield folder / Path(manifest.pddl).expanduser()
-        yield from (folder / name for name in manifest.shared_rules)
-
-
 def _is_domain(path: Path) -> bool:
-    return any(os.path.lexists(path / name) for name in _DOMAIN_FILES[:2])
+    return any(os.path.lexists(path / name) for name in ("domain.toml", "domain.pddl"))
 
 
 def _real(path: Path) -> Path:
