@@ -31,10 +31,12 @@ def plan(
     care: str | None = None,
     answers: Sequence[str] = (),
     accept: bool = False,
+    files: Sequence[str | Path] = (),
 ) -> Result:
     """Read a task, solve it, validate the plan and explain it. `task` is prose or statements, never a path.
 
     `answers` go to its questions in turn. `accept` takes a provisional reading as it stands.
+    `files` are those of `--with`: tables, files of statements, and calendars as "NAME=FILE.ics".
     With `tools`, the task is a request for the workflow domain. They are not called until the plan is run.
     """
     from llmp import commands
@@ -46,7 +48,9 @@ def plan(
     if tools is not None:
         with closing(Models(ModelChoice(model=model, base_url=base_url))) as models:
             return commands.plan_workflow(task, domain or commands.WORKFLOW_DOMAIN, tools, models, solving)
-    reading = ReadOptions(domain=domain, model=model, base_url=base_url, care=care, answers=answers, accept=accept)
+    reading = ReadOptions(
+        domain=domain, model=model, base_url=base_url, care=care, answers=answers, accept=accept, files=files
+    )
     return commands.plan(task, reading, solving, explain)
 
 
@@ -59,12 +63,15 @@ def translate(
     care: str | None = None,
     answers: Sequence[str] = (),
     accept: bool = False,
+    files: Sequence[str | Path] = (),
 ) -> Result:
     """Read a task into a checked PDDL problem, which is the result's `problem_pddl`."""
     from llmp import pipeline
     from llmp.reading.options import ReadOptions
 
-    reading = ReadOptions(domain=domain, model=model, base_url=base_url, care=care, answers=answers, accept=accept)
+    reading = ReadOptions(
+        domain=domain, model=model, base_url=base_url, care=care, answers=answers, accept=accept, files=files
+    )
     return pipeline.translate(task, reading)
 
 

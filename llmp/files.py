@@ -16,16 +16,20 @@ _ENCODINGS = (
 
 def read_text(path: str | Path) -> str:
     """The file's text with plain line ends, whatever its encoding."""
+    return decode(read_bytes(path), str(path))
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """At most one byte past the limit."""
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            return file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
         raise InputError(f"{path}: no such file") from None
     except IsADirectoryError:
         raise InputError(f"{path}: this is a folder, not a file") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    return decode(data, str(path))
 
 
 def decode(data: bytes, source: str) -> str:

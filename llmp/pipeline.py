@@ -39,7 +39,7 @@ def pose(read: Understanding, usage: Usage, accept: bool = False) -> Solution:
         passages=reading.passages,
         problem_pddl=write_problem(scene.problem) if scene else None,
         reading=[SentenceReading(sentence=p.sentence, statements=tuple(map(str, p.statements))) for p in reading.parts],
-        unread=[UnreadWords(text=reading.words(each.span), reason=each.reason) for each in reading.unread],
+        unread=[*read.left_out, *(UnreadWords(text=reading.words(u.span), reason=u.reason) for u in reading.unread)],
         assumptions=list(read.draft.assumptions),
         questions=[question.text for question in read.draft.questions],
         usage=usage.to_dict(),

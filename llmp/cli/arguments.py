@@ -113,7 +113,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _add_task(parser: argparse.ArgumentParser, summary: str = _TASK) -> None:
-    parser.add_argument("task", metavar="TASK", help=summary)
+    parser.add_argument("task", metavar="TASK", nargs="?", default="", help=summary)
+    files = "a table (CSV or xlsx), a file of statements, or NAME=FILE.ics for someone's calendar; repeatable"
+    parser.add_argument("--with", dest="files", action="append", default=[], metavar="FILE", help=files)
     parser.add_argument("--domain", help=f"{_DOMAIN} (default: llmp picks one)")
     _add_model(parser)
     _add_care(parser)

@@ -10,6 +10,7 @@ from llmp import commands, pipeline
 from llmp.cli import terminal
 from llmp.cli.exports import check_exports, write_exports
 from llmp.cli.pddl_files import solve_options
+from llmp.errors import InputError
 from llmp.files import MAX_FILE_BYTES, decode, read_text
 from llmp.reading.options import ReadOptions
 from llmp.report.text import describe_issues, describe_outcome, describe_reading
@@ -60,6 +61,8 @@ def task_text(task: str) -> str:
     """What looks like a file's name is read as one, so that a mistyped path is not planned as prose."""
     if task == "-":
         return decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input")
+    if task.lower().endswith((".xlsx", ".ics")) and os.path.exists(task):  # noqa: PTH110
+        raise InputError(f"{task}: give a workbook as --with FILE, and a calendar as --with NAME=FILE.")
     return read_text(task) if os.path.exists(task) or _FILE_NAME.fullmatch(task) else task  # noqa: PTH110
 
 
@@ -73,6 +76,7 @@ def read_options(options: Namespace) -> ReadOptions:
         ask=terminal.ask if may_ask else None,
         answers=options.answer,
         accept=options.accept,
+        files=options.files,
         care=options.care,
     )
 

@@ -19,6 +19,7 @@ from llmp.pddl.model import Domain
 from llmp.pddl.tokens import suggestion
 
 if TYPE_CHECKING:
+    from llmp.domain.columns import Table
     from llmp.domain.manifest import FormEntry, Manifest
 
 
@@ -43,6 +44,7 @@ class DomainFolder:
     roles: Mapping[str, str] = field(default_factory=dict)
     action_wording: Mapping[str, str] = field(default_factory=dict)
     fact_wording: Mapping[str, str] = field(default_factory=dict)
+    tables: Mapping[str, "Table"] = field(default_factory=dict)
     examples: tuple[tuple[Passage, ...], ...] = ()
 
     def are_related(self, one: str, other: str) -> bool:
@@ -153,6 +155,7 @@ def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
         bookkeeping=tuple(manifest.bookkeeping),
         cues=tuple(manifest.cues),
         speaker=manifest.speaker,
+        tables=manifest.tables,
         roles={name: entry.role for name, entry in manifest.forms.items() if entry.role},
         action_wording={name.lower(): text for name, text in manifest.actions.items()},
         fact_wording={name.lower(): text for name, text in manifest.facts.items()},

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from llmp.domain.columns import Table
 from llmp.errors import InputError
 from llmp.files import read_text
 
@@ -38,6 +39,7 @@ class Manifest(BaseModel):
     kinds: dict[str, str] = {}
     bookkeeping: list[str] = []
     forms: dict[str, FormEntry] = {}
+    tables: dict[str, Table] = {}
     actions: dict[str, str] = {}
     facts: dict[str, str] = {}
     examples: list[str] = []

@@ -1,6 +1,6 @@
 """The tools that an agent gets. Their docstrings and parameters are what it reads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from llmp.domain.forms import list_forms
 from llmp.domain.library import open_domain
 from llmp.domain.statements import write_readback
 from llmp.errors import InputError, has_errors
+from llmp.inputs.attachments import Attachment, attachment_from
 from llmp.llm.protocol import Model
 from llmp.mcp.access import Access
 from llmp.mcp.statements import plan_statements
@@ -28,6 +29,12 @@ Domain = Annotated[str, Field(description="A name from list_domains, a path in t
 Problem = Annotated[str, Field(description="The PDDL problem's text, or a path in the server's folders")]
 Seconds = Annotated[float, Field(gt=0, le=600, description="The planner's time, in seconds")]
 Wanted = Annotated[Quality, Field(description="optimal: only a proven best plan. fast: the first plan found")]
+Files = Annotated[
+    Sequence[str],
+    Field(
+        description="Tables (CSV, xlsx), statements, or NAME=calendar (.ics): paths in the server's folders, or text"
+    ),
+]
 Answer = dict[str, Any]
 
 
@@ -71,6 +78,7 @@ class Service:
         domain: Domain,
         timeout: Seconds = 60,
         quality: Wanted = "default",
+        files: Files = (),
     ) -> Answer:
         """Turn statements into a validated plan, with no language model. Prefer this to plan_prose.
 
@@ -79,20 +87,27 @@ class Service:
         """
         with self._inputs() as inputs:
             path = inputs.domain(domain)
-            answer = inputs.answer(plan_statements(statements, path, SolveOptions(timeout=timeout, quality=quality)))
+            solving = SolveOptions(timeout=timeout, quality=quality)
+            answer = inputs.answer(plan_statements(statements, path, solving, inputs.attachments(files)))
             if answer["status"] in ("invalid", "needs_input") and (folder := open_domain(path)[0]):
                 answer["forms"] = list_forms(folder.forms).split("\n")
         return answer
 
     def plan_prose(
-        self, task: str, domain: Domain | None = None, timeout: Seconds = 60, quality: Wanted = "default"
+        self,
+        task: str,
+        domain: Domain | None = None,
+        timeout: Seconds = 60,
+        quality: Wanted = "default",
+        files: Files = (),
     ) -> Answer:
         """Have the server's own model read a task, then plan it. This may take minutes, and the model may misread.
 
         Compare `reading` with the task before you trust the plan. Without a domain, the model picks one.
         """
         with self._inputs() as inputs:
-            reading = ReadOptions(domain=None if domain is None else inputs.domain(domain), model=self._model)
+            path = None if domain is None else inputs.domain(domain)
+            reading = ReadOptions(domain=path, model=self._model, files=inputs.attachments(files))
             return inputs.answer(pipeline.plan(task, reading, SolveOptions(timeout=timeout, quality=quality)))
 
     def check(self, domain: Domain, problem: Problem | None = None) -> Answer:
@@ -143,6 +158,9 @@ class _Inputs:
             return self._access.file(given.strip())
         (self._scratch / parameter).write_bytes(given.encode(errors="replace"))
         return self._scratch / parameter
+
+    def attachments(self, files: Sequence[str]) -> list[Attachment]:
+        return [attachment_from(each, f"file {number}", self._access.file) for number, each in enumerate(files, 1)]
 
     def answer(self, result: Result, **replaced: Any) -> Answer:
         """A fault in a text has its parameter's name as its file."""

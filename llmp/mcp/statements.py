@@ -1,5 +1,6 @@
 """Plan from statements alone. Where a model would read a stray line, the caller is told how to mend it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from llmp import pipeline
@@ -8,6 +9,8 @@ from llmp.domain.library import open_domain
 from llmp.domain.statements import nearest_form, parse_readback
 from llmp.errors import InputError, Issue, has_errors
 from llmp.files import tidy
+from llmp.inputs.attachments import Attachment
+from llmp.inputs.pasted import split_tables
 from llmp.language.words import mentioned
 from llmp.llm.protocol import Reply, Request
 from llmp.reading.options import MAX_TASK_CHARACTERS, ReadOptions
@@ -29,14 +32,16 @@ class _NoModel:
         pass
 
 
-def plan_statements(text: str, domain: Path, solving: SolveOptions) -> Result:
+def plan_statements(text: str, domain: Path, solving: SolveOptions, files: Sequence[Attachment] = ()) -> Result:
     folder, faults = open_domain(domain)
     if folder is None or has_errors(faults):
         return Result(status="invalid", issues=faults)
-    if len(text) <= MAX_TASK_CHARACTERS and (strays := parse_readback(text := tidy(text), folder.forms)[1]):
+    if len(text) <= MAX_TASK_CHARACTERS and (
+        strays := parse_readback(split_tables(text := tidy(text), folder)[0], folder.forms)[1]
+    ):
         issues = [_stray(number, line, folder) for number, line in strays[:_MOST_STRAYS]]
         return Result(status="invalid", domain=folder.name, issues=issues)
-    result = pipeline.plan(text, ReadOptions(domain=domain, model=_NoModel()), solving)
+    result = pipeline.plan(text, ReadOptions(domain=domain, model=_NoModel(), files=files), solving)
     if result.questions:
         names = {each.text: each.names for each in build_from(folder, list(result.passages)).questions}
         result.issues += [_objection(question, names.get(question, ()), text) for question in result.questions]

@@ -7,6 +7,7 @@ from pathlib import Path
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage
+from llmp.inputs.attachments import Attachment
 from llmp.llm.protocol import Model
 from llmp.reading.claims import Part
 
@@ -40,4 +41,5 @@ class ReadOptions:
     answers: Sequence[str] = ()
     accept: bool = False
     given: Given = nothing_given
+    files: Sequence[str | Path | Attachment] = ()
     care: str | None = None

@@ -9,13 +9,15 @@ from llmp.domain.folder import DomainFolder
 from llmp.domain.library import named_domains, open_domain
 from llmp.errors import InputError, Issue, has_errors
 from llmp.files import tidy
+from llmp.inputs.attachments import open_attachments
+from llmp.inputs.task_files import TaskFiles
 from llmp.language.words import WORD
 from llmp.llm.models import ModelChoice, Models
 from llmp.llm.usage import Usage
 from llmp.reading.answers import with_answers
 from llmp.reading.care import parse_care
-from llmp.reading.claims import Reading
-from llmp.reading.options import MAX_TASK_CHARACTERS, ReadOptions, nothing_given
+from llmp.reading.claims import Finding, Reading
+from llmp.reading.options import MAX_TASK_CHARACTERS, ReadOptions
 from llmp.reading.picking import pick_domains
 from llmp.reading.reader import Reader
 from llmp.reading.understanding import Understanding, understand
@@ -24,11 +26,13 @@ from llmp.results import Result
 
 def read_task(text: str, options: ReadOptions, usage: Usage) -> Understanding | Result:
     """A result says why there is no domain to read the text in."""
-    text = _usable(text, may_be_empty=options.given is not nothing_given)
+    text = _usable(text, may_be_empty=bool(options.files))
+    files = TaskFiles(text, open_attachments(options.files))
     with _models(options) as models:
         choices = iter(list[DomainFolder]())
         if options.domain is None:
-            choices = pick_domains(text, list(_named_folders()), usage.meter(models.main, "pick"))
+            suited = files.suited(list(_named_folders()))
+            choices = pick_domains(text, suited, usage.meter(models.main, "pick")) if suited[1:] else iter(suited)
             if (folder := next(choices, None)) is None:
                 message = f"No domain fits this task. The domains are {', '.join(named_domains())}; name one to insist."
                 return Result(status="out_of_scope", issues=[Issue(code="out-of-scope", message=message)])
@@ -36,16 +40,16 @@ def read_task(text: str, options: ReadOptions, usage: Usage) -> Understanding | 
             folder, faults = open_domain(options.domain)
             if folder is None or has_errors(faults):
                 return Result(status="invalid", issues=faults)
-        return _read(text, folder, Reading(), replace(options, model=models.main), usage, choices)
+        return _read(files, folder, Reading(), replace(options, model=models.main), usage, choices)
 
 
 def read_more(text: str, folder: DomainFolder, earlier: Reading, options: ReadOptions, usage: Usage) -> Understanding:
     """Read prose or statements against an earlier reading, whose parts stay as they are and come first."""
-    return _read(_usable(text), folder, earlier, options, usage)
+    return _read(TaskFiles(_usable(text), open_attachments(options.files)), folder, earlier, options, usage)
 
 
 def _read(
-    text: str,
+    files: TaskFiles,
     folder: DomainFolder,
     earlier: Reading,
     options: ReadOptions,
@@ -60,14 +64,17 @@ def _read(
             return Reader(folder, model, options.progress, care).extend(options.on_part, reading, text, asked)
 
         def read_in(folder: DomainFolder) -> Understanding:
-            return understand(folder, more(folder, earlier, text) if text else earlier, options.given)
+            text = files.rest(folder)
+            reading = more(folder, earlier, text) if text else earlier
+            doubts = [Finding(-1, f"Can this be left out? {each}") for each in files.given(folder).unknown]
+            return understand(folder, replace(reading, findings=(*doubts, *reading.findings)), files.passages)
 
         if (understood := read_in(folder)).draft.questions:
             understood = next((other for other in map(read_in, rivals) if other.draft.scene), understood)
-        understood = with_answers(understood, options, partial(more, understood.folder))
+        understood = with_answers(understood, replace(options, given=files.passages), partial(more, understood.folder))
     parts = understood.reading.parts[len(earlier.parts) :]
     usage.note("read", sentences=len(parts), sentences_by_model=sum(part.by == "model" for part in parts))
-    return understood
+    return replace(understood, left_out=files.given(understood.folder).unread)
 
 
 def _models(options: ReadOptions) -> closing[Models]:

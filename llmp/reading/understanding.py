@@ -6,16 +6,18 @@ from llmp.domain.building import Draft, Question, build
 from llmp.domain.folder import DomainFolder
 from llmp.reading.claims import Part, Reading
 from llmp.reading.options import Given, nothing_given
+from llmp.results import UnreadWords
 
 
 @dataclass(frozen=True)
 class Understanding:
-    """`given` are the parts from files, which come before the reading's own."""
+    """`given` are the parts from files, which come before the reading's own. `left_out` is what else files hold."""
 
     folder: DomainFolder
     reading: Reading
     draft: Draft
     given: tuple[Part, ...] = ()
+    left_out: tuple[UnreadWords, ...] = ()
 
     @property
     def doubts(self) -> list[str]:

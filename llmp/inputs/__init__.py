@@ -1,0 +1,1 @@
+"""Tables, calendars and files of statements, turned into statements by code alone."""
