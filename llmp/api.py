@@ -32,14 +32,18 @@ def plan(
     answers: Sequence[str] = (),
     accept: bool = False,
     files: Sequence[str | Path] = (),
+    date: str | None = None,
+    zone: str | None = None,
 ) -> Result:
     """Read a task, solve it, validate the plan and explain it. `task` is prose or statements, never a path.
 
     `answers` go to its questions in turn. `accept` takes a provisional reading as it stands.
     `files` are those of `--with`: tables, files of statements, and calendars as "NAME=FILE.ics".
+    `date` is the first day, as "2027-03-01", and `zone` the time zone that times are read and shown in.
     With `tools`, the task is a request for the workflow domain. They are not called until the plan is run.
     """
     from llmp import commands
+    from llmp.domain.timeline.anchor import Anchor
     from llmp.llm.models import ModelChoice, Models
     from llmp.reading.options import ReadOptions
     from llmp.solution import SolveOptions
@@ -49,7 +53,14 @@ def plan(
         with closing(Models(ModelChoice(model=model, base_url=base_url))) as models:
             return commands.plan_workflow(task, domain or commands.WORKFLOW_DOMAIN, tools, models, solving)
     reading = ReadOptions(
-        domain=domain, model=model, base_url=base_url, care=care, answers=answers, accept=accept, files=files
+        domain=domain,
+        model=model,
+        base_url=base_url,
+        care=care,
+        answers=answers,
+        accept=accept,
+        files=files,
+        anchor=Anchor(date, zone),
     )
     return commands.plan(task, reading, solving, explain)
 
@@ -64,13 +75,23 @@ def translate(
     answers: Sequence[str] = (),
     accept: bool = False,
     files: Sequence[str | Path] = (),
+    date: str | None = None,
+    zone: str | None = None,
 ) -> Result:
     """Read a task into a checked PDDL problem, which is the result's `problem_pddl`."""
     from llmp import pipeline
+    from llmp.domain.timeline.anchor import Anchor
     from llmp.reading.options import ReadOptions
 
     reading = ReadOptions(
-        domain=domain, model=model, base_url=base_url, care=care, answers=answers, accept=accept, files=files
+        domain=domain,
+        model=model,
+        base_url=base_url,
+        care=care,
+        answers=answers,
+        accept=accept,
+        files=files,
+        anchor=Anchor(date, zone),
     )
     return pipeline.translate(task, reading)
 

@@ -42,6 +42,7 @@ def with_outcome(posed: Solution, outcome: Outcome, timeout: float) -> Solution:
         return result.with_issues(*(Issue(code="unsolvable", message=reason) for reason in reasons))
     if posed.passages and (kind := kind_of(scene.folder.pddl)):
         timetable, steps = kind.lay_out(scene, outcome.steps)
+        steps = list(map(scene.dated, steps))
         makespan = plain_number((timetable.closes - timetable.opens) / MINUTE)
         result = replace(result, timetable=timetable, steps=steps, makespan=makespan, explanation=timetable.account())
     if scores_preferences(scene.problem):

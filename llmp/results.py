@@ -24,13 +24,18 @@ UnreadReason = Literal["aside", "replaced", "inexpressible", "unknown"]
 
 @dataclass(frozen=True, kw_only=True)
 class Step:
-    """One action, in the user's own names. `start` and `end` are minutes, for timed steps only."""
+    """One action, in the user's own names. `start` and `end` are minutes, for timed steps only.
+
+    `starts_at` and `ends_at` are ISO 8601 with an offset, where the task has dates.
+    """
 
     action: str
     args: tuple[str, ...]
     text: str
     start: float | None = None
     end: float | None = None
+    starts_at: str | None = None
+    ends_at: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +90,8 @@ class Result:
             step["args"] = list(step["args"])
             if step["start"] is None:
                 del step["start"], step["end"]
+            if step["starts_at"] is None:
+                del step["starts_at"], step["ends_at"]
         for entry in data["reading"]:
             entry["statements"] = list(entry["statements"])
         return data

@@ -35,7 +35,6 @@ def build_parser() -> argparse.ArgumentParser:
     _add_report(plan)
     plan.add_argument("--csv", metavar="FILE", help="write the steps as CSV")
     plan.add_argument("--ical", metavar="FILE", help="write a timetable as iCalendar")
-    plan.add_argument("--date", metavar="YYYY-MM-DD", help="the timetable's first day, for --ical")
 
     _add_task(command("translate", "prose:translate", "print a task's checked PDDL problem"))
 
@@ -117,6 +116,8 @@ def _add_task(parser: argparse.ArgumentParser, summary: str = _TASK) -> None:
     files = "a table (CSV or xlsx), a file of statements, or NAME=FILE.ics for someone's calendar; repeatable"
     parser.add_argument("--with", dest="files", action="append", default=[], metavar="FILE", help=files)
     parser.add_argument("--domain", help=f"{_DOMAIN} (default: llmp picks one)")
+    parser.add_argument("--date", metavar="YYYY-MM-DD", help="the task's first day")
+    parser.add_argument("--zone", metavar="NAME", help="the time zone, such as Europe/Berlin (default: the machine's)")
     _add_model(parser)
     _add_care(parser)
     parser.add_argument("--answer", action="append", default=[], metavar="TEXT", help="answer the next question")

@@ -23,8 +23,6 @@ _LAST_YEAR = 9000
 def check_exports(options: Namespace, *domains: str | Path) -> None:
     """Refuses a bad date or path at once. `domains` are those that the command reads though no option names them."""
     given = vars(options)
-    if given.get("date") is not None and _first_day(options) and not options.ical:
-        raise InputError("--date is the first day of the calendar that --ical writes; give --ical FILE too.")
     taken: set[object] = set()
     for option in _EXPORTS:
         if not (name := given.get(option)):

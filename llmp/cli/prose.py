@@ -10,6 +10,7 @@ from llmp import commands, pipeline
 from llmp.cli import terminal
 from llmp.cli.exports import check_exports, write_exports
 from llmp.cli.pddl_files import solve_options
+from llmp.domain.timeline.anchor import Anchor
 from llmp.errors import InputError
 from llmp.files import MAX_FILE_BYTES, decode, read_text
 from llmp.reading.options import ReadOptions
@@ -78,6 +79,7 @@ def read_options(options: Namespace) -> ReadOptions:
         accept=options.accept,
         files=options.files,
         care=options.care,
+        anchor=Anchor(vars(options).get("date"), vars(options).get("zone")),
     )
 
 

@@ -14,9 +14,10 @@ from llmp.domain.objects import Objects
 from llmp.domain.rules import Constant, Derived, run_rules
 from llmp.domain.scene import Scene
 from llmp.domain.timed_literals import Openings, minutes
+from llmp.domain.timeline.calendar import Calendar
 from llmp.domain.values import Term
 from llmp.errors import InputError
-from llmp.language.times.calendar import Calendar, say_duration
+from llmp.language.times.saying import say_duration
 from llmp.language.times.units import DAY
 from llmp.pddl.model import And, Atom, Fact, Fluent, Formula, Metric, Not, Number, Parameter, Problem
 

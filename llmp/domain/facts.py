@@ -16,7 +16,7 @@ from llmp.language.words import name_key, name_words
 from llmp.pddl.model import And, Atom, Problem
 
 if TYPE_CHECKING:
-    from llmp.language.times.context import Mention, TimeContext
+    from llmp.domain.timeline.context import Mention, TimeContext
 
 RuleFact = tuple[str, tuple[Term, ...]]
 
@@ -64,7 +64,7 @@ def time_context(folder: DomainFolder, claims: Sequence[Statement]) -> "TimeCont
     ]
     if not mentions:
         return None
-    from llmp.language.times.context import TimeContext
+    from llmp.domain.timeline.context import TimeContext
 
     return TimeContext(mentions)
 
@@ -152,7 +152,7 @@ def _term(slot: Slot, words: str, objects: Objects) -> Term:
 
 
 def _mention(folder: DomainFolder, claim: Statement, slot: Slot, position: int) -> "Mention":
-    from llmp.language.times.context import Mention
+    from llmp.domain.timeline.context import Mention
 
     return Mention(slot.types[0], claim.fillers[slot.name], folder.roles.get(claim.form.name, ""), position)
 

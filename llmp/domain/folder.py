@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from llmp.domain.bare import bare_example, bare_forms
 from llmp.domain.forms import Form, Slot, parse_templates
 from llmp.domain.statements import Passage, nearest_form, parse_readback
+from llmp.domain.timeline.anchor import Anchor
 from llmp.domain.toml_lines import FolderError, TomlLines, format_faults
 from llmp.domain.values import VALUE_KINDS
 from llmp.errors import InputError, Issue
@@ -29,6 +30,7 @@ class DomainFolder:
 
     `bookkeeping` lists types, such as counters, that the planner needs and people do not. `speaker` is the type
     that "I" and "me" have. `roles` gives the `role` of each form that has one, by the form's name.
+    `anchor` is the date and zone of the task in hand.
     """
 
     name: str
@@ -46,6 +48,7 @@ class DomainFolder:
     fact_wording: Mapping[str, str] = field(default_factory=dict)
     tables: Mapping[str, "Table"] = field(default_factory=dict)
     examples: tuple[tuple[Passage, ...], ...] = ()
+    anchor: Anchor = field(default_factory=Anchor)
 
     def are_related(self, one: str, other: str) -> bool:
         """Whether one type is the other, or a kind of it."""

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from llmp.domain.folder import DomainFolder
-from llmp.language.times.calendar import Calendar
+from llmp.domain.timeline.calendar import Calendar
+from llmp.language.times.units import MINUTE
 from llmp.pddl.model import Fact, Parameter, PlanStep, Problem
 from llmp.results import Step
+
+_Step = TypeVar("_Step", bound=Step)
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,13 @@ class Scene:
         if step.start is None:
             return Step(action=step.action, args=args, text=text)
         start, end = plain_number(float(step.start)), plain_number(float(step.start + (step.duration or 0)))
-        return Step(action=step.action, args=args, text=text, start=start, end=end)
+        return self.dated(Step(action=step.action, args=args, text=text, start=start, end=end))
+
+    def dated(self, step: _Step) -> _Step:
+        """The step with its `starts_at` and `ends_at`, if the task has dates."""
+        times = (None if time is None else self.calendar.datetime(time * MINUTE) for time in (step.start, step.end))
+        starts_at, ends_at = (time.isoformat() if time else None for time in times)
+        return replace(step, starts_at=starts_at, ends_at=ends_at)
 
     def _fill(self, wording: str, parameters: Sequence[Parameter], names: Sequence[str]) -> str:
         labels = {each.name[1:]: self.label(name) for each, name in zip(parameters, names, strict=False)}

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
 
+from llmp.domain.timeline.windows import common, gaps, merged
 from llmp.language.times.units import FOREVER, MINUTE, Span
-from llmp.language.times.windows import common, gaps, merged
 from llmp.pddl.model import Fact, Number, TimedLiteral
 
 

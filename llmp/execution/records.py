@@ -32,6 +32,9 @@ Evidence = Literal["observed", "assumed", "user"]
 RunStatus = Status | Literal["running", "interrupted"]
 
 
+_TIMES = ("start", "end", "starts_at", "ends_at")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Event:
     """One entry of a run's log. `text` is for people, `step` is a step's id, and `data` uses the PDDL names."""
@@ -78,7 +81,7 @@ class Run(Result):
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {
-            "dropped": [{k: v for k, v in asdict(step).items() if k not in ("start", "end")} for step in self.dropped],
+            "dropped": [{k: v for k, v in asdict(step).items() if k not in _TIMES} for step in self.dropped],
             "simulated": self.simulated,
             "goal": self.goal,
             "facts": [list(fact) for fact in self.facts],

@@ -115,7 +115,7 @@ class RunState:
         said = self.knowledge.scene.say_step(entry.step)
         names = ("id", "args", "text", "depends_on", "done_when", "status", "approved", "attempts", "output", "error")
         own = {name: getattr(entry, name) for name in (*names, "evidence")}
-        return RunStep(action=said.action, start=said.start, end=said.end, **own)
+        return self.task.scene.dated(RunStep(action=said.action, start=said.start, end=said.end, **own))
 
     def _on_resumed(self, data: Mapping[str, Any]) -> None:
         self.settings = _settings(data["settings"])

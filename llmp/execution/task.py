@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -11,9 +11,8 @@ from llmp.domain.folder import DomainFolder
 from llmp.domain.objects import Objects
 from llmp.domain.scene import Scene
 from llmp.domain.statements import Passage
+from llmp.domain.timeline.calendar import Calendar
 from llmp.errors import InputError
-from llmp.language.times.calendar import Calendar
-from llmp.language.times.days import Day
 from llmp.language.times.units import MINUTE
 from llmp.pddl.model import Action, DurativeAction, Parameter, PlanStep
 from llmp.pddl.reader import read_domain, read_problem
@@ -37,8 +36,7 @@ def freeze(scene: Scene, passages: Sequence[Passage]) -> dict[str, Any]:
         "requirements": folder.pddl.requirements,
         "labels": dict(scene.labels),
         "made_from": dict(scene.made_from),
-        "has_clock": scene.calendar.has_clock,
-        "first_day": scene.calendar.first_day and astuple(scene.calendar.first_day),
+        **scene.calendar.to_dict(),
         "is_timetable": bool(kind_of(folder.pddl) and passages),
         "bookkeeping": list(folder.bookkeeping),
         "action_wording": dict(folder.action_wording),
@@ -71,8 +69,7 @@ class Task:
         )
         self.domain = domain
         made_from = {name: tuple(names) for name, names in frozen["made_from"].items()}
-        calendar = Calendar(frozen["has_clock"], frozen["first_day"] and Day(*frozen["first_day"]))
-        self.scene = Scene(folder, problem, frozen["labels"], made_from, calendar)
+        self.scene = Scene(folder, problem, frozen["labels"], made_from, Calendar.from_dict(frozen))
         self._kind = kind_of(domain) if frozen["is_timetable"] else None
         self.opening = Fraction(self._kind.lay_out(self.scene, ())[0].opens, MINUTE) if self._kind else 0
         """The time from which a makespan counts."""
@@ -87,8 +84,14 @@ class Task:
         }
 
     def say_steps(self, scene: Scene, steps: Sequence[PlanStep]) -> list[Step]:
-        """As `plan` shows them."""
-        return self._kind.lay_out(scene, steps)[1] if self._kind else list(map(scene.say_step, steps))
+        """As `plan` shows them, but one for each step, where a timetable has one entry for several or for none."""
+        if not self._kind:
+            return list(map(scene.say_step, steps))
+        timetable, said = self._kind.lay_out(scene, steps)
+        if len(said) == len(steps):
+            return list(map(scene.dated, said))
+        whole = {entry.plan: words for entry, words in zip(timetable.entries, said, strict=True)}
+        return [scene.dated(whole.get((step,)) or scene.say_step(step)) for step in steps]
 
     def is_bookkeeping(self, parameter: Parameter) -> bool:
         return all(self.domain.ancestors(each) & set(self.scene.folder.bookkeeping) for each in parameter.types)

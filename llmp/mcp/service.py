@@ -13,6 +13,7 @@ from llmp import pddl_files, pipeline
 from llmp.domain.forms import list_forms
 from llmp.domain.library import open_domain
 from llmp.domain.statements import write_readback
+from llmp.domain.timeline.anchor import Anchor
 from llmp.errors import InputError, has_errors
 from llmp.inputs.attachments import Attachment, attachment_from
 from llmp.llm.protocol import Model
@@ -35,6 +36,8 @@ Files = Annotated[
         description="Tables (CSV, xlsx), statements, or NAME=calendar (.ics): paths in the server's folders, or text"
     ),
 ]
+Date = Annotated[str | None, Field(description="The task's first day, as 2027-03-01")]
+Zone = Annotated[str | None, Field(description="The zone of the task's times, as Europe/Berlin. Default: the server's")]
 Answer = dict[str, Any]
 
 
@@ -79,6 +82,8 @@ class Service:
         timeout: Seconds = 60,
         quality: Wanted = "default",
         files: Files = (),
+        date: Date = None,
+        zone: Zone = None,
     ) -> Answer:
         """Turn statements into a validated plan, with no language model. Prefer this to plan_prose.
 
@@ -88,7 +93,9 @@ class Service:
         with self._inputs() as inputs:
             path = inputs.domain(domain)
             solving = SolveOptions(timeout=timeout, quality=quality)
-            answer = inputs.answer(plan_statements(statements, path, solving, inputs.attachments(files)))
+            answer = inputs.answer(
+                plan_statements(statements, path, solving, inputs.attachments(files), Anchor(date, zone))
+            )
             if answer["status"] in ("invalid", "needs_input") and (folder := open_domain(path)[0]):
                 answer["forms"] = list_forms(folder.forms).split("\n")
         return answer
@@ -100,6 +107,8 @@ class Service:
         timeout: Seconds = 60,
         quality: Wanted = "default",
         files: Files = (),
+        date: Date = None,
+        zone: Zone = None,
     ) -> Answer:
         """Have the server's own model read a task, then plan it. This may take minutes, and the model may misread.
 
@@ -107,7 +116,9 @@ class Service:
         """
         with self._inputs() as inputs:
             path = None if domain is None else inputs.domain(domain)
-            reading = ReadOptions(domain=path, model=self._model, files=inputs.attachments(files))
+            reading = ReadOptions(
+                domain=path, model=self._model, files=inputs.attachments(files), anchor=Anchor(date, zone)
+            )
             return inputs.answer(pipeline.plan(task, reading, SolveOptions(timeout=timeout, quality=quality)))
 
     def check(self, domain: Domain, problem: Problem | None = None) -> Answer:

@@ -1,12 +1,14 @@
 """Plan from statements alone. Where a model would read a stray line, the caller is told how to mend it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from llmp import pipeline
 from llmp.domain.folder import DomainFolder
 from llmp.domain.library import open_domain
 from llmp.domain.statements import nearest_form, parse_readback
+from llmp.domain.timeline.anchor import Anchor
 from llmp.errors import InputError, Issue, has_errors
 from llmp.files import tidy
 from llmp.inputs.attachments import Attachment
@@ -32,7 +34,9 @@ class _NoModel:
         pass
 
 
-def plan_statements(text: str, domain: Path, solving: SolveOptions, files: Sequence[Attachment] = ()) -> Result:
+def plan_statements(
+    text: str, domain: Path, solving: SolveOptions, files: Sequence[Attachment], anchor: Anchor
+) -> Result:
     folder, faults = open_domain(domain)
     if folder is None or has_errors(faults):
         return Result(status="invalid", issues=faults)
@@ -41,9 +45,12 @@ def plan_statements(text: str, domain: Path, solving: SolveOptions, files: Seque
     ):
         issues = [_stray(number, line, folder) for number, line in strays[:_MOST_STRAYS]]
         return Result(status="invalid", domain=folder.name, issues=issues)
-    result = pipeline.plan(text, ReadOptions(domain=domain, model=_NoModel(), files=files), solving)
+    result = pipeline.plan(text, ReadOptions(domain=domain, model=_NoModel(), files=files, anchor=anchor), solving)
     if result.questions:
-        names = {each.text: each.names for each in build_from(folder, list(result.passages)).questions}
+        names = {
+            each.text: each.names
+            for each in build_from(replace(folder, anchor=anchor), list(result.passages)).questions
+        }
         result.issues += [_objection(question, names.get(question, ()), text) for question in result.questions]
     return result
 

@@ -1,12 +1,13 @@
 """How a task is to be read."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage
+from llmp.domain.timeline.anchor import Anchor
 from llmp.inputs.attachments import Attachment
 from llmp.llm.protocol import Model
 from llmp.reading.claims import Part
@@ -43,3 +44,4 @@ class ReadOptions:
     given: Given = nothing_given
     files: Sequence[str | Path | Attachment] = ()
     care: str | None = None
+    anchor: Anchor = field(default_factory=Anchor)

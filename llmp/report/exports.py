@@ -5,7 +5,7 @@ import hashlib
 import io
 from datetime import UTC, date, datetime, time, timedelta
 
-from llmp.language.times.calendar import Calendar
+from llmp.domain.timeline.calendar import Calendar
 from llmp.scheduling.timetable import Timetable
 from llmp.solution import Solution
 

@@ -3,13 +3,13 @@
 from dataclasses import asdict, dataclass, replace
 
 from llmp.domain.scene import Scene
+from llmp.domain.timeline.calendar import Calendar
 from llmp.execution.journal import new_event
 from llmp.execution.records import Run, RunStep
 from llmp.execution.schedules import SchedulePlanner
 from llmp.execution.sequences import SequencePlanner
 from llmp.execution.state import RunState, Settings
 from llmp.execution.task import Task, freeze
-from llmp.language.times.calendar import Calendar
 from llmp.pddl.model import PlanStep
 from llmp.results import Result
 from llmp.scheduling.kinds import kind_of

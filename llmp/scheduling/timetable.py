@@ -4,16 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from llmp.language.times.calendar import Calendar, say_duration
-from llmp.language.times.units import DAY, MINUTE
-from llmp.pddl.model import Number
+from llmp.domain.timeline.calendar import Calendar
+from llmp.language.times.saying import say_duration
+from llmp.language.times.units import MINUTE, Span
+from llmp.pddl.model import Number, PlanStep
 
 _MAX_TOLD_ENTRIES = 30
 
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
-    """One line of a timetable. Times are in seconds, and `resources` are only those that the user named."""
+    """One line of a timetable. Times are in seconds, and `resources` are only those that the user named.
+
+    `pieces` are the worked stretches of work that pauses, and `plan` has the PDDL steps behind the line.
+    An entry `is_critical` if it lies on an unbroken chain of work that decides the finish.
+    """
 
     start: int
     end: int
@@ -21,6 +26,19 @@ class Entry:
     title: str
     resources: tuple[str, ...] = ()
     place: str = ""
+    pieces: tuple[Span, ...] = ()
+    is_critical: bool = False
+    plan: tuple[PlanStep, ...] = ()
+    identity: str = ""
+
+    @property
+    def stretches(self) -> tuple[Span, ...]:
+        return self.pieces or ((self.start, self.end),)
+
+    @property
+    def key(self) -> str:
+        """Names alone, so that it stays the same when the entry moves."""
+        return self.identity or self.title
 
 
 Numbered = tuple[int, Entry]
@@ -28,19 +46,25 @@ Numbered = tuple[int, Entry]
 
 @dataclass(frozen=True, kw_only=True)
 class Timetable:
-    """`opens` is the schedule's start, and `left_out` names the optional activities that did not fit."""
+    """`opens` is the schedule's start, and `left_out` names the optional activities that did not fit.
+
+    `breaks` are the times outside the working hours.
+    """
 
     entries: tuple[Entry, ...]
     calendar: Calendar
     opens: int
     left_out: tuple[str, ...]
+    breaks: tuple[Span, ...] = ()
 
     @property
     def closes(self) -> int:
         return max((entry.end for entry in self.entries), default=self.opens)
 
     def when(self, entry: Entry) -> str:
-        other_day = not self.calendar.has_clock or entry.start // DAY != entry.end // DAY
+        other_day = (
+            not self.calendar.has_clock or self.calendar.split(entry.start)[0] != self.calendar.split(entry.end)[0]
+        )
         return f"{self.calendar.say(entry.start)}-{self.calendar.say(entry.end, with_day=other_day)}"
 
     def lanes(self) -> Iterator[tuple[str, list[Numbered]]]:

@@ -8,7 +8,7 @@ import icalendar
 import pytest
 
 from llmp.cli.main import main
-from llmp.language.times.calendar import Calendar
+from llmp.domain.timeline.calendar import Calendar
 from llmp.language.times.days import parse_days
 from llmp.report.exports import time_zero
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from llmp.domain.timeline.context import Mention, TimeContext
+from llmp.domain.timeline.windows import common, gaps, merged
 from llmp.domain.values import TIME_KINDS
-from llmp.language.times.calendar import say_clock, say_duration
 from llmp.language.times.clocks import parse_clock
-from llmp.language.times.context import Mention, TimeContext
 from llmp.language.times.durations import parse_duration
-from llmp.language.times.windows import common, gaps, merged
+from llmp.language.times.saying import say_clock, say_duration
 
 
 def found(kind, text):

@@ -9,9 +9,9 @@ from llmp.domain.building import Draft, build
 from llmp.domain.forms import Statement
 from llmp.domain.scene import Scene
 from llmp.domain.statements import Passage
+from llmp.domain.timeline.windows import common
 from llmp.errors import UnavailableError
 from llmp.language.times.units import Span
-from llmp.language.times.windows import common
 from llmp.scheduling.activities.cpsat import Answer, schedule
 from llmp.scheduling.activities.data import NEVER, Workload, read_workload
 from llmp.scheduling.timetable import say_finish, seconds

@@ -7,9 +7,9 @@ from fractions import Fraction
 from math import lcm
 from typing import Literal
 
+from llmp.domain.timeline.windows import common, merged
 from llmp.errors import UnavailableError
 from llmp.language.times.units import Span
-from llmp.language.times.windows import common, merged
 from llmp.pddl.logic import conjuncts
 from llmp.pddl.model import Atom, Fact, Fluent, Metric, Number, Problem
 

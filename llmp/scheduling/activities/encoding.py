@@ -6,8 +6,8 @@ from itertools import permutations
 
 from ortools.sat.python import cp_model
 
+from llmp.domain.timeline.windows import gaps
 from llmp.language.times.units import Span
-from llmp.language.times.windows import gaps
 from llmp.scheduling.activities.data import NEVER, Booking, Route, Workload
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from llmp.language.times.calendar import Calendar, say_clock, say_duration
+from llmp.domain.timeline.calendar import Calendar
 from llmp.language.times.days import Day
 from llmp.language.times.durations import Duration, parse_duration, parse_unit
 from llmp.language.times.periods import Hours, Period, group_periods, parse_period, parse_time
+from llmp.language.times.saying import say_clock, say_duration
 from llmp.language.times.units import DAY, HOUR, LONGEST, MINUTE, WEEK, Span
 
 _UNIT_NAMES = {1: "seconds", MINUTE: "minutes", HOUR: "hours", DAY: "days", WEEK: "weeks"}
