@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from llmp.domain.rule_arithmetic import CHECK, LARGEST, checks, fits
 from llmp.domain.values import Term
 from llmp.errors import InputError
 
 MAX_FACTS = 1_000_000
+MAX_SECONDS = 30
 
 _OUTPUTS = (
     *("init", "goal", "goal_not", "value", "object", "label", "question", "assumption"),
@@ -24,6 +26,8 @@ grid_right(A,B) :- grid(R,C,A), grid(R,C+1,B).
 grid_below(A,B) :- grid(R,C,A), grid(R+1,C,B).
 """
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|%\*.*?\*%|%[^\n]*', re.DOTALL)
+_LONG_NUMBER = re.compile(r"\b(?:[1-9][0-9]{9,40}|0x[0-9a-fA-F]{8,}|0o[0-7]{11,}|0b[01]{32,})")
+_RANGE = f"the limit of {LARGEST:,} on whole numbers in rules"
 
 Derived = dict[str, list[tuple[Term, ...]]]
 """The arguments of each output fact, by predicate. A term `f(a,b)` is `("f", a, b)`, and a constant is its name."""
@@ -49,41 +53,79 @@ class _Functions:
     """What rules can call: `@name("bay",2)` is "bay2", the same object as one that the task names so."""
 
     def __getattribute__(self, name: str) -> Any:
+        if name == CHECK:
+            return _check_operation
         if name != "name":
             raise RuntimeError(f"<block>: there is no function @{name}; rules can call only @name")
         return lambda *parts: _symbol("".join(str(_term(part)) for part in parts))
 
 
+class _OverflowError(Exception):
+    pass
+
+
+def _check_operation(line: Any, sign: Any, left: Any, right: Any, _: Any) -> list[Any]:
+    if left.type.name == right.type.name == "Number" and not fits(sign.string, left.number, right.number):
+        if sign.string == "#sum":
+            raise _OverflowError(f"{line}: a #sum passes the limit of {2**30:,}")
+        raise _OverflowError(f"{line}: {left} {sign.string} {right} is past {_RANGE}")
+    return []
+
+
 def run_rules(
     rules: str, file: str, facts: Iterable[tuple[str, tuple[Term, ...]]], parts: Sequence[str] = ("base",)
 ) -> Derived | None:
-    """What these `#program` parts of the rules derive from the facts, or None if a constraint rejects them."""
+    """What these `#program` parts of the rules derive from the facts, or None if a constraint rejects them.
+
+    Under `#minimize` or `#maximize`, that is a best answer set.
+    """
     import clingo
 
     # Nested comments could hide a directive from any pattern, so these words are refused wherever they stand.
     if directive := re.search(r"#\s*(script|include)\b", rules):
         line = rules.count("\n", 0, directive.start()) + 1
         raise InputError(f"{file}:{line}: #{directive[1]} is not allowed, because loading a domain runs no code")
+    rules = _ascii_outside_strings(rules)
+    _refuse_long_numbers(rules, file)
     messages: list[str] = []
     control = clingo.Control(["--warn=none"], logger=lambda _, message: messages.append(message))
     control.register_observer(_Counter())  # type: ignore[arg-type]
     try:
-        control.add(_ascii_outside_strings(rules) + _PRELUDE)
+        control.add(rules + _PRELUDE)
+        control.add(checks(rules))
         control.add("".join(f"{clingo.Function(name, [_symbol(each) for each in terms])}." for name, terms in facts))
         control.ground([(part, []) for part in parts], _Functions())
     except _TooManyFactsError:
         raise InputError(f"{file}: the rules make more than the limit of {MAX_FACTS:,} facts") from None
+    except _OverflowError as error:
+        raise InputError(f"{file}:{error}; give the task in larger units") from None
     except RuntimeError as error:
         raise InputError(" ".join((messages or [str(error)])[0].replace("<block>", file).split())) from None
-    with control.solve(yield_=True) as models:
-        for model in models:
-            derived: Derived = defaultdict(list)
-            for name, arity, _ in control.symbolic_atoms.signatures:
-                if name in _OUTPUTS:
-                    atoms = [each.symbol for each in control.symbolic_atoms.by_signature(name, arity)]
-                    derived[name] += [tuple(map(_term, each.arguments)) for each in atoms if model.contains(each)]
-            return derived
-    return None
+    return _best_answer(control, file)
+
+
+def _best_answer(control: Any, file: str) -> Derived | None:
+    # clingo stops at the first answer set, or when optimising at one that it has proven best.
+    with control.solve(async_=True) as search:
+        if not search.wait(MAX_SECONDS):
+            raise InputError(f"{file}: the rules' choices were not settled within the limit of {MAX_SECONDS} s")
+        if not search.get().satisfiable:
+            return None
+        model = search.last()
+        derived: Derived = defaultdict(list)
+        for name, arity, _ in control.symbolic_atoms.signatures:
+            if name in _OUTPUTS:
+                atoms = [each.symbol for each in control.symbolic_atoms.by_signature(name, arity)]
+                derived[name] += [tuple(map(_term, each.arguments)) for each in atoms if model.contains(each)]
+        return derived
+
+
+def _refuse_long_numbers(rules: str, file: str) -> None:
+    code = _STRING_OR_COMMENT.sub(lambda kept: "\n" * kept[0].count("\n") + " ", rules)
+    for number in _LONG_NUMBER.finditer(code):
+        if int(number[0], 0) > LARGEST:
+            line = code.count("\n", 0, number.start()) + 1
+            raise InputError(f"{file}:{line}: {number[0]} is past {_RANGE}")
 
 
 def _ascii_outside_strings(rules: str) -> str:
@@ -102,6 +144,8 @@ def _symbol(term: Term) -> Any:
     import clingo
 
     if isinstance(term, int):
+        if abs(term) > LARGEST:
+            raise InputError(f"The number {term:,} is past {_RANGE}. Give the task in larger units.")
         return clingo.Number(term)
     if isinstance(term, Constant):
         return clingo.Function(term)
