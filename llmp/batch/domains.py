@@ -1,8 +1,8 @@
 """The domains of a batch, each opened once, and the reference problems in them."""
 
-import hashlib
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from llmp.batch.tasks import Text
@@ -12,7 +12,6 @@ from llmp.domain.library import Opened, named_domains, open_domain
 from llmp.domain.scene import Scene
 from llmp.domain.statements import parse_readback
 from llmp.errors import InputError
-from llmp.pddl.writer import write_domain
 from llmp.pddl_files import parse_problem
 
 _KEPT = 64
@@ -22,7 +21,6 @@ _DECLARED = re.compile(r"^[^;\n]*?\(\s*:domain\s+([^\s()]+)", re.IGNORECASE | re
 class Domains:
     def __init__(self) -> None:
         self.open = lru_cache(_KEPT)(open_domain)
-        self.digest = lru_cache(_KEPT)(self._digest)
         self._called = lru_cache(_KEPT)(self._find)
 
     def of_problem(self, problem: Text, domain: str | None) -> Opened:
@@ -57,20 +55,9 @@ class Domains:
 
     def _known(self) -> Iterator[tuple[str, DomainFolder]]:
         for path in map(str, named_domains().values()):
-            if self.digest(path) and (folder := self.open(path)[0]):
-                yield path, folder
+            with suppress(InputError):
+                if folder := self.open(path)[0]:
+                    yield path, folder
 
     def _find(self, pddl_name: str) -> str | None:
         return next((path for path, folder in self._known() if folder.pddl.name == pddl_name), None)
-
-    def _digest(self, domain: str | None) -> str:
-        """Changes with whatever in the domain can change a result. Empty for one that does not load."""
-        try:
-            folder = self.open(domain)[0] if domain else None
-        except InputError:
-            return ""
-        if folder is None:
-            return ""
-        words = (folder.summary, folder.forms, folder.examples, folder.action_wording, folder.fact_wording)
-        parts = (write_domain(folder.pddl), folder.rules, folder.kinds, folder.roles, folder.speaker, words)
-        return hashlib.sha256(ascii(parts).encode()).hexdigest()

@@ -11,7 +11,7 @@ from typing import IO, Any
 from llmp.batch.jsonl import numbered_lines, parse_object
 from llmp.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 
 Line = dict[str, Any]
 
@@ -25,9 +25,9 @@ def encode(line: Line) -> bytes:
 
 @contextmanager
 def open_results(
-    path: Path, settings: Mapping[str, Any], keep: Callable[[Line], bool]
+    path: Path, settings: Mapping[str, Any], keep: Callable[[Line], Line | None]
 ) -> Iterator[Callable[[Line], None]]:
-    """Gives the function that adds a line. First, `keep` decides on each line that the file already holds."""
+    """Gives the function that adds a line. First, each line in the file is replaced by what `keep` makes of it."""
     from filelock import FileLock, Timeout
 
     real = Path(os.path.realpath(path))
@@ -52,7 +52,7 @@ def open_results(
         yield add
 
 
-def _sift(path: Path, real: Path, settings: Mapping[str, Any], keep: Callable[[Line], bool]) -> None:
+def _sift(path: Path, real: Path, settings: Mapping[str, Any], keep: Callable[[Line], Line | None]) -> None:
     """The file is replaced in one step, and only once all of it is known to be this batch's."""
     draft = real.with_name(f".{real.name}.new")
     try:
@@ -66,7 +66,7 @@ def _sift(path: Path, real: Path, settings: Mapping[str, Any], keep: Callable[[L
         draft.unlink(missing_ok=True)
 
 
-def _copy_kept(path: Path, file: IO[bytes], settings: Mapping[str, Any], keep: Callable[[Line], bool]) -> None:
+def _copy_kept(path: Path, file: IO[bytes], settings: Mapping[str, Any], keep: Callable[[Line], Line | None]) -> None:
     torn: InputError | None = None
     advice = "so the file is left as it is. Give another --output"
     for number, text in numbered_lines(path):
@@ -94,8 +94,8 @@ def _copy_kept(path: Path, file: IO[bytes], settings: Mapping[str, Any], keep: C
             if (then := line["settings"].get(key)) != now:
                 differs = f"{key} = {json.dumps(then)}, not {json.dumps(now)}"
                 raise InputError(f"{path}:{number}: this result was made with {differs}, {advice}.")
-        if keep(line):
-            file.write(encode(line))
+        if kept := keep(line):
+            file.write(encode(kept))
 
 
 def _opens_as_results(path: Path) -> bool:

@@ -1,20 +1,20 @@
 """Run a batch: skip what is done, keep the workers busy, and give out each result once."""
 
-import hashlib
-import json
 import os
 import queue
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from llmp.batch.answering import Answerer
 from llmp.batch.domains import Domains
+from llmp.batch.fingerprints import Fingerprints
 from llmp.batch.results_file import FORMAT, Line, open_results
 from llmp.batch.sharing import SharedModel
 from llmp.batch.tasks import Task
@@ -24,7 +24,10 @@ from llmp.llm.choice import open_model
 from llmp.llm.protocol import Model
 from llmp.reading.care import parse_care
 from llmp.reading.options import ReadOptions
+from llmp.scheduling.kinds import BACKENDS
 from llmp.solution import SolveOptions
+from llmp.solving.catalogue import ENTRIES
+from llmp.solving.choice import require_backend
 from llmp.solving.race import available_cores
 
 # These say nothing about the task, so a later run tries again.
@@ -67,23 +70,30 @@ def run_batch(
 
     `on_line` sees each new result in the order of finishing, once it is in the file.
     """
-    domains, settings = Domains(), _settings(options)
+    if isinstance(options.solving.backend, str) and options.scheduler is None:
+        require_backend(options.solving.backend, (*BACKENDS, *ENTRIES))
+    elif isinstance(options.solving.backend, str):
+        # A cluster's workers may have a planner that this machine lacks.
+        with suppress(UnavailableError):
+            require_backend(options.solving.backend, (*BACKENDS, *ENTRIES))
+    fingerprints, settings = Fingerprints(), _settings(options)
     pending: dict[str, str] = {}
     for task in tasks():
         if task.id in pending:
             raise InputError(f'Two tasks have the id "{task.id}".')
-        pending[task.id] = _fingerprint(task, domains)
+        pending[task.id] = fingerprints.of(task)
     tally, known = Tally(len(pending)), set(pending)
+    in_format_one = cache(lambda: {task.id: fingerprints.in_format_one(task) for task in tasks()})
 
-    def keep(line: Line) -> bool:
+    def keep(line: Line) -> Line | None:
         if line["id"] not in known:
-            return True
-        if pending.get(line["id"]) != line["fingerprint"] or line["status"] in _RETRIED:
-            return False
-        del pending[line["id"]]
+            return line
+        expected = in_format_one() if line.get("format") == 1 else pending
+        if line["id"] not in pending or expected[line["id"]] != line["fingerprint"] or line["status"] in _RETRIED:
+            return None
         tally.add(line)
         tally.resumed += 1
-        return True
+        return line | {"format": FORMAT, "fingerprint": pending.pop(line["id"])}
 
     with ExitStack() as opened:
         save = opened.enter_context(open_results(options.output, settings, keep)) if options.output else None
@@ -91,12 +101,12 @@ def run_batch(
             return tally
         model = opened.enter_context(closing(SharedModel(_model(options.reading, opened))))
         workers = opened.enter_context(closing(_workers(options)))
-        answerer = Answerer(options.reading, options.solving, model, workers, domains)
+        answerer = Answerer(options.reading, options.solving, model, workers, Domains())
 
         def line_of(task: Task) -> Line:
             result, verdict = answerer.answer(task)
             head = {"format": FORMAT, "id": task.id, "verdict": verdict}
-            return head | result.to_dict() | {"fingerprint": _fingerprint(task, domains), "settings": settings}
+            return head | result.to_dict() | {"fingerprint": fingerprints.of(task), "settings": settings}
 
         on_start(tally)
         # A second task waits behind each worker, so that none idles while a result is scored and saved.
@@ -148,13 +158,6 @@ def _model(reading: ReadOptions, opened: ExitStack) -> Model:
     if reading.model is not None and not isinstance(reading.model, str):
         return reading.model
     return opened.enter_context(closing(open_model(reading.model, reading.base_url, reading.progress)))
-
-
-def _fingerprint(task: Task, domains: Domains) -> str:
-    """Paths play no part, so a batch that is moved still resumes."""
-    texts = [task.kind, task.text.content, task.reference and task.reference.content]
-    parts = [*texts, domains.digest(task.domain), domains.digest(task.reference_domain)]
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
 def _settings(options: BatchOptions) -> dict[str, Any]:

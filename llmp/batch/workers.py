@@ -1,19 +1,23 @@
 """Processes on this machine that do a batch's searching. A process that dies takes no other's task with it."""
 
-import multiprocessing
 import os
+import pickle
 import queue
-import signal
+import subprocess
+import sys
 import threading
 from collections.abc import Callable
-from multiprocessing.connection import Connection
+from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
 from llmp.errors import LlmpError
+from llmp.solving.environment import child_environment
 
 T = TypeVar("T")
 
 _TRIES = 3
+# Ctrl-C is for the batch to handle, from before the worker's imports.
+_SERVE = "import signal; signal.signal(2, signal.SIG_IGN); from llmp.batch.workers import serve; serve()"
 
 
 class WorkerDiedError(LlmpError):
@@ -63,64 +67,65 @@ class LocalWorkers:
 
 
 class _Process:
+    """`multiprocessing` would hand the worker this process's environment, with its keys."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._process: multiprocessing.process.BaseProcess | None = None
-        self._pipe: Connection | None = None
+        self._process: subprocess.Popen[bytes] | None = None
         self._is_closed = False
 
     def call(self, work: Callable[[], object]) -> tuple[bool, Any]:
+        message = pickle.dumps(work)
         for _ in range(_TRIES):
+            process = self._started()
+            assert process.stdin and process.stdout
             try:
-                pipe = self._started()
-                pipe.send(work)
-                answer: tuple[bool, Any] = pipe.recv()
-            except (EOFError, OSError):
+                pickle.dump(message, process.stdin)
+                process.stdin.flush()
+                answer = pickle.load(process.stdout)
+            except (EOFError, OSError, ValueError, pickle.UnpicklingError):
                 self.stop()
             else:
-                return answer
+                result: tuple[bool, Any] = pickle.loads(answer)
+                return result
         raise WorkerDiedError
 
     def stop(self, for_good: bool = False) -> None:
         with self._lock:
             self._is_closed |= for_good
             if self._process:
-                self._process.kill()
-                self._process.join()
-            self._process = self._pipe = None
+                with suppress(OSError), self._process:
+                    self._process.kill()
+            self._process = None
 
-    def _started(self) -> Connection:
+    def _started(self) -> "subprocess.Popen[bytes]":
         with self._lock:
             if self._is_closed:
                 raise WorkersLostError("The batch has stopped.")
-            if self._pipe is None:
-                # A fork would copy this process's threads' locks, and its pipe to the model.
-                context = multiprocessing.get_context("spawn")
-                ours, theirs = context.Pipe()
-                process = context.Process(target=_serve, args=(theirs,), daemon=True)
-                with theirs:
-                    process.start()
-                self._process, self._pipe = process, ours
-            return self._pipe
+            if self._process is None:
+                command, pipe = [sys.executable, "-P", "-c", _SERVE], subprocess.PIPE
+                self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=child_environment())
+            return self._process
 
 
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    try:
-        while True:
-            work = pipe.recv()
-            try:
-                answer: tuple[bool, object] = (True, work())
-            except Exception as error:
-                answer = (False, error)
-            pipe.send(answer)
-    except (EOFError, OSError):
-        return
+def serve() -> None:
+    """Runs in the worker, which ends as soon as its standard input does, even in the middle of a task."""
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    messages: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
+    def listen() -> None:
+        try:
+            while True:
+                messages.put(pickle.load(sys.stdin.buffer))
+        finally:
+            os._exit(1)
 
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        try:
+            answer: tuple[bool, object] = (True, pickle.loads(messages.get())())
+        except Exception as error:
+            answer = (False, error)
+        pickle.dump(pickle.dumps(answer), answers)
+        answers.flush()

@@ -58,7 +58,7 @@ class Race:
         """Race one group, and say whether all is over. If not, the next group can go on from the best so far."""
         self._waiting = [search for search in searches if self.best is None or search.proves or search.improves]
         try:
-            while time.monotonic() < self._deadline and not self._job.limits.stop.is_set():
+            while time.monotonic() < self._deadline:
                 check_stop()
                 self._start_searches()
                 if not self._running:

@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import threading
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 
 import llmp
 from benchmarks import batch as measured
+from llmp.batch import format_one
 from llmp.batch.results_file import encode, open_results
 from llmp.batch.scoring import judge
 from llmp.batch.sharing import SharedModel
@@ -22,6 +24,7 @@ from llmp.batch.tasks import read_tasks
 from llmp.batch.workers import LocalWorkers, WorkerDiedError
 from llmp.cli.main import main
 from llmp.pddl_files import open_problem
+from tests.solving.tasks import ROADS
 
 PROBLEMS = Path(__file__).parents[2] / "problems"
 SWAP = "now: Zoë is on b. goal: b is on Zoë"
@@ -131,7 +134,7 @@ def test_a_file_that_is_cut_anywhere_keeps_just_its_whole_lines(tmp_path_factory
     ]
     data = b"".join(map(encode, written))
     path.write_bytes(left := data[: round(len(data) * cut)])
-    with open_results(path, {}, lambda line: True) as add:
+    with open_results(path, {}, lambda line: line) as add:
         add({"id": "new"})
     whole = left.count(b"\n") + left.endswith(b"}}")
     assert lines(path) == [*written[:whole], {"id": "new"}]
@@ -144,7 +147,7 @@ def test_a_name_with_a_decomposed_accent_resumes(batch, tmp_path):
 
 
 def test_two_batches_cannot_share_a_file(batch, tmp_path):
-    with open_results(tmp_path / "out.jsonl", {}, lambda line: True):
+    with open_results(tmp_path / "out.jsonl", {}, lambda line: line):
         code, refusal = batch(jsonl(tmp_path / "tasks.jsonl", {"task": DONE}), "-o", tmp_path / "out.jsonl")
     assert code == 2 and "another batch" in refusal["issues"][0]["message"]
 
@@ -208,3 +211,47 @@ def test_a_scheduler_that_does_not_answer_is_unavailable(batch, tmp_path, monkey
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         code, refusal = batch(jsonl(tmp_path / "tasks.jsonl", {"task": DONE}), "--scheduler", address)
     assert code == 7 and address in refusal["issues"][0]["message"]
+
+
+def test_no_key_reaches_a_worker(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "made-up-secret")
+    with closing(LocalWorkers(1)) as workers:
+        assert workers.call(partial(os.getenv, "OPENAI_API_KEY")) is None
+
+
+def test_an_unknown_backend_is_refused_before_any_task(batch, tmp_path):
+    source = jsonl(tmp_path / "tasks.jsonl", {"task": DONE})
+    code, refusal = batch(source, "--backend", "simk", "-o", tmp_path / "out.jsonl")
+    assert code == 2 and "Did you mean symk" in refusal["issues"][0]["message"]
+    assert not (tmp_path / "out.jsonl").exists()
+
+
+@pytest.fixture
+def first_format(tmp_path, monkeypatch):
+    shutil.copytree(PROBLEMS.parent / "tests/release", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path / "batch")
+    return Path("results.jsonl")
+
+
+def test_results_of_the_first_format_are_kept_whole(batch, first_format):
+    before = lines(first_format)
+    assert [batch("tasks.jsonl", "-o", first_format)[1]["resumed"] for _ in range(2)] == [5, 5]
+    assert [line | {"format": 1, "fingerprint": ""} for line in lines(first_format)] == [
+        line | {"fingerprint": ""} for line in before
+    ]
+    assert {line["format"] for line in lines(first_format)} == {2}
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_an_edited_domain_is_redone_in_either_format(batch, first_format, upgraded):
+    if upgraded:
+        batch("tasks.jsonl", "-o", first_format)
+    with Path("../domains/ferry/rules.lp").open("a") as rules:
+        rules.write('\nquestion("Is the sea calm?").\n')
+    assert batch("tasks.jsonl", "-o", first_format)[1]["resumed"] == 4
+    assert lines(first_format)[-1]["questions"] == ["Is the sea calm?"]
+
+
+def test_a_bare_domain_has_the_digest_that_the_first_format_gave_it(tmp_path):
+    (tmp_path / "domain.pddl").write_text(ROADS)
+    assert format_one.domain_digest(str(tmp_path / "domain.pddl")).startswith("6013574454e49009")

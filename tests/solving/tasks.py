@@ -26,6 +26,22 @@ SWITCHES = """
     :effect (and (off ?a) (off ?b) (not (on ?a)) (not (on ?b)))))
 """
 
+ROADS = """
+(define (domain roads) (:requirements :action-costs)
+  (:predicates (at ?p) (road ?a ?b)) (:functions (toll ?a ?b) (spent))
+  (:action drive :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b))
+    :effect (and (not (at ?a)) (at ?b) (increase (spent) (toll ?a ?b)))))
+"""
+TOLLS = (
+    "(at a) (road a b) (road b c) (road a c) (= (spent) 0) (= (toll a b) 0.25) (= (toll b c) 0.5) (= (toll a c) 0.8)"
+)
+
+TANK = """
+(define (domain tank) (:requirements :numeric-fluents) (:functions (level))
+  (:action fill :precondition (< (level) 10) :effect (increase (level) 3))
+  (:action drain :precondition (> (level) 0) :effect (decrease (level) 1)))
+"""
+
 
 def task(domain_text, objects, init, goal, metric=""):
     domain, issues = read_domain(domain_text)

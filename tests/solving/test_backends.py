@@ -8,7 +8,7 @@ from llmp.errors import InputError, UnavailableError
 from llmp.pddl.validator import validate
 from llmp.solving import catalogue
 from llmp.solving.solver import solve
-from tests.solving.tasks import errand, switches, task
+from tests.solving.tasks import ROADS, TANK, TOLLS, errand, switches, task
 
 INSTALLED = {entry.name for entry in catalogue.ENTRIES if entry.installed}
 
@@ -20,23 +20,6 @@ def needing(*names):
 def only(monkeypatch, *names):
     entries = [e if e.name in names else replace(e, package="absent_planner") for e in catalogue.ENTRIES]
     monkeypatch.setattr(catalogue, "ENTRIES", entries)
-
-
-ROADS = """
-(define (domain roads) (:requirements :action-costs)
-  (:predicates (at ?p) (road ?a ?b)) (:functions (toll ?a ?b) (spent))
-  (:action drive :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b))
-    :effect (and (not (at ?a)) (at ?b) (increase (spent) (toll ?a ?b)))))
-"""
-TOLLS = (
-    "(at a) (road a b) (road b c) (road a c) (= (spent) 0) (= (toll a b) 0.25) (= (toll b c) 0.5) (= (toll a c) 0.8)"
-)
-
-TANK = """
-(define (domain tank) (:requirements :numeric-fluents) (:functions (level))
-  (:action fill :precondition (< (level) 10) :effect (increase (level) 3))
-  (:action drain :precondition (> (level) 0) :effect (decrease (level) 1)))
-"""
 
 
 @pytest.mark.parametrize(
