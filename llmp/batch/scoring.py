@@ -10,12 +10,23 @@ from llmp.results import Result
 from llmp.scheduling.kinds import validate
 from llmp.solution import Solution, SolveOptions
 
-Verdict = Literal["right", "wrong", "declined"]
+Verdict = Literal["right", "wrong", "declined", "right_once_confirmed", "provisional_wrong"]
 """`wrong` is a plan or an "unsolvable" that llmp presented as right. `declined` is any other lack of an answer."""
+
+VERDICTS: dict[Verdict, str] = {
+    "right": "right",
+    "wrong": "wrong but accepted",
+    "declined": "declined",
+    "right_once_confirmed": "right once confirmed",
+    "provisional_wrong": "provisional and wrong",
+}
 
 
 def judge(reference: Scene, result: Result, solving: SolveOptions | None = None) -> Verdict:
     """An "unsolvable" is right only if the reference is proven to be so too, which `solving` is for."""
+    if result.provisional and isinstance(result, Solution):
+        is_right = judge(reference, result.confirmed(), solving) == "right"
+        return "right_once_confirmed" if is_right else "provisional_wrong"
     if result.status == "solved":
         return "right" if works_on(reference, result) else "wrong"
     if result.status != "unsolvable":

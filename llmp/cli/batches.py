@@ -3,7 +3,6 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,12 +10,13 @@ from tqdm import tqdm  # type: ignore[import-untyped]
 
 from llmp.batch.results_file import Line, encode
 from llmp.batch.runner import BatchOptions, Tally, run_batch
+from llmp.batch.scoring import VERDICTS
 from llmp.batch.tasks import read_tasks
 from llmp.cli import terminal
 from llmp.cli.pddl_files import solve_options
-from llmp.cli.prose import read_options
 from llmp.domain.library import open_domain
 from llmp.errors import InputError
+from llmp.reading.options import ReadOptions
 from llmp.report.text import counted
 from llmp.results import Status
 
@@ -73,7 +73,7 @@ def batch(options: Namespace) -> Status:
         raise InputError(f"{options.source}: there is no task here: no line of JSON, or .txt, .statements or .pddl")
     progress = _Progress(options)
     settings = BatchOptions(
-        reading=replace(read_options(options), progress=progress.note),
+        reading=ReadOptions(model=options.model, base_url=options.base_url, progress=progress.note, care=options.care),
         solving=solve_options(options),
         output=Path(options.output).expanduser() if options.output is not None else None,
         workers=options.workers,
@@ -86,7 +86,7 @@ def batch(options: Namespace) -> Status:
     counts = tally.statuses
     status: Status = "unavailable" if counts["unavailable"] else "error" if counts["error"] == tally.tasks else "done"
     if options.json:
-        verdicts = {name: tally.verdicts[name] for name in ("right", "wrong", "declined")}
+        verdicts = {name: tally.verdicts[name] for name in VERDICTS}
         summary = {"tasks": tally.tasks, "resumed": tally.resumed, "statuses": dict(counts), "verdicts": verdicts}
         terminal.print_json({"status": status, **summary, "results": None if options.output else progress.results})
     else:
@@ -99,5 +99,6 @@ def _describe(tally: Tally) -> Iterator[str]:
     earlier = f" ({tally.resumed} from an earlier run)" if tally.resumed else ""
     yield f"{counted(tally.tasks, 'task')}{earlier}: {statuses}."
     if verdicts := tally.verdicts:
-        scores = f"{verdicts['right']} right, {verdicts['wrong']} wrong but accepted, {verdicts['declined']} declined"
+        shown = [name for name in VERDICTS if verdicts[name] or name in ("right", "wrong", "declined")]
+        scores = ", ".join(f"{verdicts[name]} {VERDICTS[name]}" for name in shown)
         yield f"Of {verdicts.total()} with a reference: {scores}."

@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import threading
+from collections import Counter
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -64,7 +65,7 @@ def test_each_task_gets_a_line_and_a_verdict_whatever_the_others_do(batch, tmp_p
         {"id": "invalid", "problem": "(define (problem p) (:domain blocks) (:goal (up a)))"},
     )
     code, summary = batch(source)
-    assert (code, summary["verdicts"]) == (0, {"right": 1, "wrong": 1, "declined": 1})
+    assert (code, +Counter(summary["verdicts"])) == (0, {"right": 1, "wrong": 1, "declined": 1})
     assert {line["id"]: (line["status"], line["verdict"]) for line in summary["results"]} == {
         "right": ("solved", "right"),
         "line 2": ("error", None),
@@ -255,3 +256,9 @@ def test_an_edited_domain_is_redone_in_either_format(batch, first_format, upgrad
 def test_a_bare_domain_has_the_digest_that_the_first_format_gave_it(tmp_path):
     (tmp_path / "domain.pddl").write_text(ROADS)
     assert format_one.domain_digest(str(tmp_path / "domain.pddl")).startswith("6013574454e49009")
+
+
+def test_provisional_answers_count_apart():
+    swapped, unchanged = llmp.plan(SWAP, "blocks"), llmp.plan("now: Zoë is on b. goal: Zoë is on b", "blocks")
+    doubted = [each.held_back(["Is that so?"]) for each in (swapped, unchanged)]
+    assert [judge(swapped.scene, each) for each in doubted] == ["right_once_confirmed", "provisional_wrong"]
