@@ -1,21 +1,19 @@
 """Check, solve and validate PDDL files. None of this needs a model."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from math import inf
 
 from llmp import pipeline
 from llmp.domain.library import Opened, open_domain
 from llmp.domain.scene import Scene
 from llmp.domain.statements import Passage
 from llmp.domain.toml_lines import FolderError
-from llmp.errors import InputError, Issue, has_errors
-from llmp.pddl.plans import read_plan
+from llmp.errors import Issue, has_errors
+from llmp.pddl.plan_files import replay_file
 from llmp.pddl.reader import read_problem
 from llmp.pddl.sources import Source, Text, load, name_of
-from llmp.pddl.validator import TOLERANCE, is_timed
+from llmp.pddl.validator import TOLERANCE
 from llmp.scheduling import kinds
-from llmp.solution import Solution, SolveOptions, as_float
+from llmp.solution import Solution, SolveOptions
 
 _EXAMPLE_SECONDS = 20
 
@@ -61,20 +59,12 @@ def solve_text(domain: Opened, text: str, file: str, options: SolveOptions) -> S
 
 
 def validate(domain: Source, problem: Source, plan: Source, tolerance: float = float(TOLERANCE)) -> Solution:
-    if not 0 <= tolerance < inf:
-        raise InputError(f"the tolerance must be a number of 0 or more, not {tolerance!r}")
     solution = open_problem(domain, problem)
-    timed = solution.scene is not None and is_timed(solution.scene.folder.pddl, solution.scene.problem)
-    steps, plan_issues = read_plan(*load(plan), timed=timed)
-    solution.issues += plan_issues
-    if (scene := solution.scene) and not has_errors(plan_issues):
-        verdict = kinds.validate(scene.folder.pddl, scene.problem, steps, name_of(plan), Fraction(str(tolerance)))
-        solution.issues += verdict.issues + verdict.violations
-        if verdict.valid:
-            solution.plan = tuple(steps)
-            solution.steps = [scene.say_step(step) for step in steps]
-            solution.cost, solution.makespan = as_float(verdict.cost), as_float(verdict.makespan)
-    solution.status = "invalid" if has_errors(solution.issues) else "valid"
+    if scene := solution.scene:
+        task, back_to_back = (scene.folder.pddl, scene.problem), kinds.kind_of(scene.folder.pddl) is not None
+        solution.plan = replay_file(solution, task, plan, tolerance, scene.say_step, back_to_back=back_to_back)
+    else:
+        replay_file(solution, None, plan, tolerance)
     return solution
 
 

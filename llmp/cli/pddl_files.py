@@ -1,18 +1,23 @@
-"""`solve`, `check` and `validate`."""
+"""`solve`, `check` and `validate`. Each imports only what it needs, which is most of its time on a small task."""
 
+import os
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
-from llmp import pddl_files
 from llmp.cli import terminal
-from llmp.cli.exports import check_exports, write_report
 from llmp.pddl.writer import write_plan
 from llmp.report.text import counted, describe_issues, describe_outcome, describe_quality, describe_size
 from llmp.results import Result, Status
-from llmp.solution import SolveOptions
+
+if TYPE_CHECKING:
+    from llmp.solution import SolveOptions
 
 
 def solve(options: Namespace) -> Status:
     """Prints a plan file, which `validate` and other tools read."""
+    from llmp import pddl_files
+    from llmp.cli.exports import check_exports, write_report
+
     check_exports(options)
     result = pddl_files.solve(options.domain, options.problem, solve_options(options))
     write_report(options, result)
@@ -25,17 +30,29 @@ def solve(options: Namespace) -> Status:
 
 
 def check(options: Namespace) -> Status:
+    from llmp import pddl_files
+
     result = pddl_files.check(options.domain, options.problem)
     return _report(options, result, _tally(result))
 
 
 def validate(options: Namespace) -> Status:
-    result = pddl_files.validate(options.domain, options.problem, options.plan, options.tolerance)
+    from llmp.pddl.plan_files import validate_plain
+
+    given = options.domain, options.problem, options.plan, options.tolerance
+    is_plain = os.path.isfile(options.domain) and not options.domain.endswith(".toml")  # noqa: PTH113
+    result = validate_plain(*given) if is_plain else None
+    if result is None:
+        from llmp import pddl_files
+
+        result = pddl_files.validate(*given)
     verdict = f"The plan is valid: {describe_size(result)}." if result.ok else "The plan is not valid."
-    return _report(options, result, verdict if result.scene else _tally(result))
+    return _report(options, result, verdict if result.problem_pddl else _tally(result))
 
 
-def solve_options(options: Namespace) -> SolveOptions:
+def solve_options(options: Namespace) -> "SolveOptions":
+    from llmp.solution import SolveOptions
+
     return SolveOptions(backend=options.backend, timeout=options.timeout, quality=options.quality)
 
 

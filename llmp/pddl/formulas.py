@@ -191,6 +191,8 @@ class FormulaReader:
         self, group: Group, kind: str, declared: Mapping[str, tuple[m.Parameter, ...]], scope: Scope
     ) -> tuple[str, ...] | None:
         """The terms of a predicate or a function, if it is declared and they suit it."""
+        if (plain := self._plain_terms(group, declared)) and (kind, group.head) not in self.names.faulty:
+            return plain
         head = cast(Word, group.items[0])
         words = [item for item in group.items[1:] if isinstance(item, Word)]
         nested = len(words) + 1 < len(group.items)
@@ -219,6 +221,18 @@ class FormulaReader:
             self._report_types(group, list(zip(words, given, strict=True)), parameters)
             return None
         return tuple([word.text for word in words]) if all(given) else None
+
+    def _plain_terms(self, group: Group, declared: Mapping[str, tuple[m.Parameter, ...]]) -> tuple[str, ...] | None:
+        """A short cut for the bulk of a large problem: objects that suit their places."""
+        name, *terms = [item.text if isinstance(item, Word) else "" for item in group.items]
+        parameters, objects, fits = declared.get(name, ()), self.names.objects, self.names.fits
+        if len(parameters) != len(terms):
+            return None
+        for term, parameter in zip(terms, parameters, strict=True):
+            types = objects.get(term)
+            if types != parameter.types and not (types and fits(types, parameter.types)):
+                return None
+        return tuple(terms)
 
     def _undeclared(self, head: Word, kind: str, declared: Mapping[str, object], nested: bool) -> None:
         name, names = head.text, self.names

@@ -6,7 +6,6 @@ from functools import lru_cache
 from llmp.errors import InputError, Issue
 from llmp.files import read_text
 from llmp.results import Result
-from llmp.solution import Solution
 
 _SOURCE_WIDTH = 120
 _UNREAD = {"aside": "no bearing on the plan", "replaced": "corrected later", "inexpressible": "no way to say it"}
@@ -30,6 +29,8 @@ def describe_reading(result: Result) -> Iterator[str]:
 
 
 def describe_outcome(result: Result) -> Iterator[str]:
+    from llmp.solution import Solution
+
     if isinstance(result, Solution) and result.status_if_confirmed in ("solved", "unsolvable"):
         yield "Provisional: this holds only if the task was understood rightly."
         result = result.confirmed()

@@ -53,17 +53,9 @@ def kind_of(domain: Domain) -> Kind | None:
     return None
 
 
-def validate(
-    domain: Domain,
-    problem: Problem,
-    steps: Sequence[PlanStep],
-    file: str | None = None,
-    tolerance: Number = validator.TOLERANCE,
-) -> Verdict:
+def validate(domain: Domain, problem: Problem, steps: Sequence[PlanStep], file: str | None = None) -> Verdict:
     """In a timetable, one step may start at the very time that another ends."""
-    return validator.validate(
-        domain, problem, steps, file, back_to_back=kind_of(domain) is not None, tolerance=tolerance
-    )
+    return validator.validate(domain, problem, steps, file, back_to_back=kind_of(domain) is not None)
 
 
 def searches(job: Job) -> list[Search]:
