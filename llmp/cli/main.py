@@ -1,5 +1,7 @@
 """Run one command, and turn whatever happens into one message and the contract's exit code."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -36,6 +38,10 @@ class _Terminated(KeyboardInterrupt):
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     as_json = "--json" in arguments
+    if argv is None:
+        # Searching fresh modules and syntax trees for garbage takes a tenth of a short command's time.
+        gc.set_threshold(20_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

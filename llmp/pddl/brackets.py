@@ -5,7 +5,8 @@ between two keywords has a known surplus or lack of brackets. Within it, the gra
 """
 
 from collections.abc import Callable
-from itertools import accumulate
+from itertools import accumulate, repeat
+from operator import attrgetter
 
 from llmp.pddl.sections import KEYWORDS
 from llmp.pddl.tokens import Faults, Word, show, to_number
@@ -26,20 +27,24 @@ def balanced(words: list[Word], faults: Faults) -> list[Word]:
     stretches = _stretches(words, faults)
     mended: list[Word] = []
     for (depth, stretch), (goal, following) in zip(stretches, [*stretches[1:], (0, [])], strict=True):
-        depths = list(accumulate([DEPTH_CHANGE.get(word.text, 0) for word in stretch], initial=depth))
-        if depths[-1] != goal or min(depths[1 : _content_end(stretch) + 1], default=2) < max(depth, 1):
-            stretch = _Repair(stretch, depth, depths[-1] - goal, faults).run(following)
+        levels = depths(stretch, depth)
+        if levels[-1] != goal or min(levels[1 : _content_end(stretch) + 1], default=2) < max(depth, 1):
+            stretch = _Repair(stretch, depth, levels[-1] - goal, faults).run(following)
         mended += stretch
     return mended
+
+
+def depths(words: list[Word], first: int) -> list[int]:
+    """The depth at first, and after each word."""
+    return list(accumulate(map(DEPTH_CHANGE.get, map(attrgetter("text"), words), repeat(0)), initial=first))
 
 
 def _stretches(words: list[Word], faults: Faults) -> list[tuple[int, list[Word]]]:
     """The words, cut before each section and each field of an action, with the depth at which each piece starts."""
     stretches: list[tuple[int, list[Word]]] = [(0, [])]
     section, start = "", 0
-    for at, word in enumerate(words):
-        if not word.text.startswith(":") or at < 2:
-            continue
+    for at in [at for at, word in enumerate(words) if word.text[0] == ":" and at >= 2]:
+        word = words[at]
         opened = words[at - 1].text == "(" and words[at - 2].text not in _FIELDS
         if word.text in _FIELDS and section.endswith("action"):
             stretches[-1][1].extend(words[start : at - opened])

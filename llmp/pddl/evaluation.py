@@ -180,11 +180,14 @@ class Situation:
 
     def firing(self, effects: Iterable[m.Effect], binding: Binding) -> Iterator[tuple[m.Effect, Binding]]:
         for effect in effects:
+            if effect.condition is m.TRUE and not effect.parameters:
+                yield effect, binding
+                continue
             self._met_undefined = False
             if effect.parameters:
                 cases = self.bindings(effect.parameters, effect.condition, binding)
             else:
-                cases = [binding] if effect.condition is m.TRUE or self._test(effect.condition, binding, True) else []
+                cases = [binding] if self._test(effect.condition, binding, True) else []
             if self._met_undefined and self.strict:
                 for inner in self.bindings(effect.parameters, m.TRUE, binding):
                     self._read_in_order(effect.condition, inner)

@@ -61,6 +61,9 @@ class FormulaReader:
         if isinstance(node, Word):
             self.faults.expected(node, "a condition in brackets")
             return m.TRUE
+        if self.section and (fact := self.plain_fact(node)):
+            self.names.mark(node, self.section, *fact)
+            return m.Atom(fact[0], fact[1:])
         head, rest = node.head, node.items[1:]
         if not node.items:
             return m.TRUE
@@ -191,8 +194,6 @@ class FormulaReader:
         self, group: Group, kind: str, declared: Mapping[str, tuple[m.Parameter, ...]], scope: Scope
     ) -> tuple[str, ...] | None:
         """The terms of a predicate or a function, if it is declared and they suit it."""
-        if (plain := self._plain_terms(group, declared)) and (kind, group.head) not in self.names.faulty:
-            return plain
         head = cast(Word, group.items[0])
         words = [item for item in group.items[1:] if isinstance(item, Word)]
         nested = len(words) + 1 < len(group.items)
@@ -222,17 +223,19 @@ class FormulaReader:
             return None
         return tuple([word.text for word in words]) if all(given) else None
 
-    def _plain_terms(self, group: Group, declared: Mapping[str, tuple[m.Parameter, ...]]) -> tuple[str, ...] | None:
-        """A short cut for the bulk of a large problem: objects that suit their places."""
-        name, *terms = [item.text if isinstance(item, Word) else "" for item in group.items]
-        parameters, objects, fits = declared.get(name, ()), self.names.objects, self.names.fits
-        if len(parameters) != len(terms):
+    def plain_fact(self, node: Node) -> m.Fact | None:
+        """A short cut for the bulk of a large problem: a predicate that is not derived, with objects that suit it."""
+        if isinstance(node, Word) or not node.items:
             return None
-        for term, parameter in zip(terms, parameters, strict=True):
-            types = objects.get(term)
-            if types != parameter.types and not (types and fits(types, parameter.types)):
+        names, fact = self.names, tuple([item.text if isinstance(item, Word) else "" for item in node.items])
+        parameters = names.predicates.get(fact[0])
+        if parameters is None or len(parameters) + 1 != len(fact) or fact[0] in names.derived or names.faulty:
+            return None
+        for at, parameter in enumerate(parameters, 1):
+            types = names.objects.get(fact[at])
+            if types != parameter.types and not (types and names.fits(types, parameter.types)):
                 return None
-        return tuple(terms)
+        return fact
 
     def _undeclared(self, head: Word, kind: str, declared: Mapping[str, object], nested: bool) -> None:
         name, names = head.text, self.names

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, TypeVar, dataclass_transform
 
 Fact = tuple[str, ...]
 """A ground atom or fluent: its name, then its objects, as in `("on", "a", "b")`."""
@@ -18,8 +18,17 @@ Number = int | Fraction
 Places = Mapping[tuple[str, ...], tuple[int, int]]
 """The line and column at which things were first written. Empty for values that came from no file."""
 
+T = TypeVar("T")
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def _value(cls: type[T]) -> type[T]:
+    """Frozen for the type checker only. Enforcing that, and making up a docstring, would slow every command's start."""
+    cls.__doc__ = cls.__doc__ or cls.__name__
+    return dataclass(unsafe_hash=True, slots=True)(cls)
+
+
+@_value
 class Parameter:
     """A variable. It has several types where the file says `either`."""
 
@@ -27,7 +36,7 @@ class Parameter:
     types: tuple[str, ...] = ("object",)
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Fluent:
     """A function's value. `?duration` and `total-time` are fluents without terms.
 
@@ -38,7 +47,7 @@ class Fluent:
     terms: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Arithmetic:
     operator: Literal["+", "-", "*", "/"]
     operands: tuple[Expression, ...]
@@ -47,7 +56,7 @@ class Arithmetic:
 Expression = Number | Fluent | Arithmetic
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Atom:
     """A predicate applied to terms. Equality of objects is the predicate `=`."""
 
@@ -55,44 +64,44 @@ class Atom:
     terms: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Not:
     part: Formula
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class And:
     """With no parts, this is true."""
 
     parts: tuple[Formula, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Or:
     """With no parts, this is false."""
 
     parts: tuple[Formula, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Imply:
     condition: Formula
     consequence: Formula
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Exists:
     parameters: tuple[Parameter, ...]
     part: Formula
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Forall:
     parameters: tuple[Parameter, ...]
     part: Formula
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Comparison:
     operator: Literal["<", "<=", "=", ">=", ">"]
     left: Expression
@@ -104,24 +113,24 @@ Formula = Atom | Not | And | Or | Imply | Exists | Forall | Comparison
 TRUE = And()
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Add:
     atom: Atom
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Delete:
     atom: Atom
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Update:
     operator: Literal["assign", "increase", "decrease", "scale-up", "scale-down"]
     fluent: Fluent
     value: Expression
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Effect:
     """One change, made for every binding of `parameters` under which `condition` holds before the action."""
 
@@ -145,7 +154,7 @@ Modality = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Constraint:
     """`(operator NUMBERS CONDITIONS)`, a PDDL 3 rule on a plan's states, for every binding of `parameters`.
 
@@ -160,7 +169,7 @@ class Constraint:
     wording: str = field(default="", compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class StepLimit:
     """`(at-most-steps MOST PATTERNS)`, llmp's own: at most so many steps match, for every binding of `parameters`.
 
@@ -177,7 +186,7 @@ class StepLimit:
 PlanRule = Constraint | StepLimit
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Preference:
     """Violated once for each binding of `parameters` under which a part is broken. A soft goal is one `at end`."""
 
@@ -186,7 +195,7 @@ class Preference:
     parameters: tuple[Parameter, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class SoftCondition:
     """A preference of an action: each step violates it once for each binding under which the condition is false."""
 
@@ -196,7 +205,7 @@ class SoftCondition:
     moment: str = "at start"
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Action:
     name: str
     parameters: tuple[Parameter, ...]
@@ -205,7 +214,7 @@ class Action:
     preferences: tuple[SoftCondition, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class DurativeAction:
     """A PDDL 2.1 action. `duration` compares the fluent `?duration` with expressions."""
 
@@ -220,7 +229,7 @@ class DurativeAction:
     preferences: tuple[SoftCondition, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Axiom:
     """One rule of a derived predicate."""
 
@@ -262,14 +271,14 @@ class Domain:
         return found
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class TimedLiteral:
     time: Number
     fact: Fact
     holds: bool
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class Metric:
     direction: Literal["minimize", "maximize"]
     expression: Expression

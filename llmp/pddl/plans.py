@@ -11,13 +11,15 @@ from llmp.pddl.tokens import Faults, Word, code_lines, show, to_number
 
 _NUMBER = r"-?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]{1,2})?"
 _NAME = r"\w(?:[\w\-]|\.(?=\w))*+"
-_LABEL = re.compile(rf"\s*+(?:[-*•]\s++)?(?:(?:step\s*+)?(?:(?P<time>{_NUMBER})\s*+:|[0-9]++[.)](?![0-9]))\s*+)?")
+_PLAIN = re.compile(r"\((\w[\w-]*+(?: \w[\w-]*+)*+) ?\)\s*+")
+# The rest are compiled on first use, which a planner's plain output never comes to.
+_LABEL = rf"\s*+(?:[-*•]\s++)?(?:(?:step\s*+)?(?:(?P<time>{_NUMBER})\s*+:|[0-9]++[.)](?![0-9]))\s*+)?"
 _DURATION = rf"\s*+(?:\[\s*+(?:d:)?\s*+(?P<duration>{_NUMBER})\s*+\]?)?\s*+"
 _SHAPES = {
-    "bracketed": re.compile(rf"`?\(\s*+(?P<words>{_NAME}(?:[\s,]++{_NAME})*+)\s*+\)`?{_DURATION},?"),
+    "bracketed": rf"`?\(\s*+(?P<words>{_NAME}(?:[\s,]++{_NAME})*+)\s*+\)`?{_DURATION},?",
     # Fast Downward's log puts a space, and then the cost in brackets, after the words.
-    "bare": re.compile(rf"(?P<words>{_NAME}(?:\s++{_NAME})*+)(?:\s++\([0-9.]++\))?{_DURATION}$"),
-    "call": re.compile(rf"(?P<words>{_NAME}\((?:[\s,]*+{_NAME})*+\s*+\)){_DURATION},?"),
+    "bare": rf"(?P<words>{_NAME}(?:\s++{_NAME})*+)(?:\s++\([0-9.]++\))?{_DURATION}$",
+    "call": rf"(?P<words>{_NAME}\((?:[\s,]*+{_NAME})*+\s*+\)){_DURATION},?",
 }
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
 _FF_START = "found legal plan as follows"
@@ -60,12 +62,15 @@ def read_plan(text: str, file: str | None = None, *, timed: bool = False) -> tup
 
 def _steps(line: _Line) -> list[tuple[PlanStep, str, str]]:
     """Each step with its label and its shape, or none unless the whole line is made of steps."""
+    if plain := _PLAIN.fullmatch(line.text):
+        action, *args = plain[1].split()
+        return [(PlanStep(action, tuple(args), line=line.number), "", "bracketed")]
     found: list[tuple[PlanStep, str, str]] = []
     at, text = 0, line.text.rstrip()
     while at < len(text):
-        label = _LABEL.match(text, at)
+        label = re.compile(_LABEL).match(text, at)
         assert label
-        shapes = ((shape, pattern.match(text, label.end())) for shape, pattern in _SHAPES.items())
+        shapes = ((shape, re.compile(pattern).match(text, label.end())) for shape, pattern in _SHAPES.items())
         shape, match = next(((shape, match) for shape, match in shapes if match), ("", None))
         if not match or (found and shape == "bare"):
             return []

@@ -74,6 +74,9 @@ class _ProblemReader(FormulaReader):
         return name or ""
 
     def initial(self, node: Node) -> None:
+        if plain := self.plain_fact(node):
+            self.facts.add(plain)
+            return self.names.mark(node, "init", *plain)
         if isinstance(node, Group) and not self.is_predicate(node):
             head, items = node.head, node.items
             if head == "=":

@@ -1,8 +1,8 @@
 """Text to the tree of one `(define ...)`, whatever surrounds it."""
 
-from itertools import accumulate, groupby
+from itertools import groupby
 
-from llmp.pddl.brackets import DEPTH_CHANGE, balanced
+from llmp.pddl.brackets import DEPTH_CHANGE, balanced, depths
 from llmp.pddl.limits import MAX_NESTING, TOO_DEEP, refuse_oversized
 from llmp.pddl.sections import KEYWORDS, SECTIONS
 from llmp.pddl.tokens import Faults, Group, Word, show, tokenize
@@ -19,8 +19,8 @@ def read_definition(text: str, kind: str, faults: Faults) -> tuple[Word, list[Gr
         return None
     if "#" in text or "//" in text:
         words = _without_foreign_comments(words, faults)
-    if MAX_NESTING + 1 in (depths := list(accumulate([DEPTH_CHANGE.get(word.text, 0) for word in words]))):
-        raise faults.past_limit(TOO_DEEP, words[depths.index(MAX_NESTING + 1)])
+    if MAX_NESTING + 1 in (levels := depths(words, 0)):
+        raise faults.past_limit(TOO_DEEP, words[levels.index(MAX_NESTING + 1) - 1])
     root = _tree(balanced(words, faults), faults)
     rest = root.items[1:]
     name = Word("", root.line, root.column)
@@ -98,7 +98,7 @@ def _end(words: list[Word], start: int, limit: int) -> int:
         text = words[at].text
         if text in DEPTH_CHANGE:
             depth += DEPTH_CHANGE[text]
-        elif text.startswith(_FENCES):
+        elif text[0] in "`~" and text.startswith(_FENCES):
             return prose or at
         elif text[0] == ":":
             begins_line = words[at - 1].line < words[at].line or words[at - 2].line < words[at].line
