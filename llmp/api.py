@@ -13,6 +13,7 @@ from llmp.results import Result
 if TYPE_CHECKING:
     from llmp.execution.records import Event, Run, RunSummary
     from llmp.execution.tools import Tools
+    from llmp.llm.connection import Client
     from llmp.llm.protocol import Model
     from llmp.solving.protocol import Backend
 
@@ -22,7 +23,7 @@ def plan(
     domain: str | Path | None = None,
     *,
     tools: Tools | None = None,
-    model: str | Model | None = None,
+    model: str | Model | Client | None = None,
     base_url: str | None = None,
     backend: str | Backend | None = None,
     timeout: float = 60,
@@ -69,7 +70,7 @@ def translate(
     task: str,
     domain: str | Path | None = None,
     *,
-    model: str | Model | None = None,
+    model: str | Model | Client | None = None,
     base_url: str | None = None,
     care: str | None = None,
     answers: Sequence[str] = (),
@@ -147,7 +148,7 @@ def run(
     backend: str | Backend | None = None,
     timeout: float = 60,
     quality: Literal["default", "optimal", "fast"] = "default",
-    model: str | Model | None = None,
+    model: str | Model | Client | None = None,
     base_url: str | None = None,
     step_model: str | Model | None = None,
     reflect: bool = False,
@@ -188,7 +189,7 @@ def resume(
     ban: Sequence[int] = (),
     goal: str | Sequence[str | Sequence[str]] | None = None,
     backend: str | Backend | None = None,
-    model: str | Model | None = None,
+    model: str | Model | Client | None = None,
     base_url: str | None = None,
     step_model: str | Model | None = None,
     reflect: bool = False,

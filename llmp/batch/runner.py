@@ -20,7 +20,7 @@ from llmp.batch.sharing import SharedModel
 from llmp.batch.tasks import Task
 from llmp.batch.workers import LocalWorkers, Workers, WorkersLostError
 from llmp.errors import InputError, UnavailableError
-from llmp.llm.choice import open_model
+from llmp.llm.models import ModelChoice, Models
 from llmp.llm.protocol import Model
 from llmp.reading.care import parse_care
 from llmp.reading.options import ReadOptions
@@ -155,9 +155,8 @@ def _workers(options: BatchOptions) -> Workers:
 
 
 def _model(reading: ReadOptions, opened: ExitStack) -> Model:
-    if reading.model is not None and not isinstance(reading.model, str):
-        return reading.model
-    return opened.enter_context(closing(open_model(reading.model, reading.base_url, reading.progress)))
+    choice = ModelChoice(model=reading.model, base_url=reading.base_url)
+    return opened.enter_context(closing(Models(choice, reading.progress))).main
 
 
 def _settings(options: BatchOptions) -> dict[str, Any]:

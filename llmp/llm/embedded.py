@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from llmp.errors import UnavailableError
-from llmp.folders import cache_folder
+from llmp.folders import cache_folder, private_folder
 from llmp.llm.profile import ModelProfile, judged_profile
 from llmp.llm.protocol import Message, Reply, Request
+from llmp.stopping import Stopped, check_stop
 
 if TYPE_CHECKING:
+    from openai import OpenAI
+
     from llmp.llm.chat import Chat
-    from llmp.llm.connection import Connection
     from llmp.llm.engine import Engine
     from llmp.llm.prefixes import PrefixStore
 
@@ -34,7 +36,7 @@ class EmbeddedModel:
         self._progress = progress
         self._one_call_at_a_time = threading.Lock()
         self._engine: Engine | None = None
-        self._connection: Connection | None = None
+        self._client: OpenAI | None = None
         self._chat: Chat | None = None
         self._prefixes: PrefixStore | None = None
 
@@ -62,6 +64,11 @@ class EmbeddedModel:
                 if cause:
                     raise UnavailableError(f"The embedded engine stopped: {cause}.") from None
                 raise
+            except Stopped:
+                # Finishing one reply costs less than loading the model again.
+                if not self._chat:
+                    self.close()
+                raise
             except BaseException:
                 # Otherwise the engine would go on with a reply that nobody waits for.
                 self.close()
@@ -69,18 +76,22 @@ class EmbeddedModel:
         return replace(reply, prompt_tokens=reply.prompt_tokens + prepared)
 
     def close(self) -> None:
-        engine, connection = self._engine, self._connection
-        self._engine = self._connection = self._chat = self._prefixes = None
+        engine, client = self._engine, self._client
+        self._engine = self._client = self._chat = self._prefixes = None
         if engine:
             engine.stop()
-        if connection:
-            connection.close()
+        if client:
+            client.close()
+
+    def _report(self, line: str) -> None:
+        check_stop()
+        self._progress(line)
 
     def _start(self) -> "Chat":
         from llmp.llm.engine import Engine
         from llmp.llm.weights import gguf_file_for
 
-        file, prefix_folder = gguf_file_for(self._name, self._progress), _prefix_folder()
+        file, prefix_folder = gguf_file_for(self._name, self._report), _prefix_folder()
         self._progress(f"Loading {Path(self._name).name}")
         try:
             self._engine = Engine(file, prefix_folder)
@@ -89,26 +100,23 @@ class EmbeddedModel:
 
         # These slow imports run while the weights load.
         from llmp.llm.chat import Chat
-        from llmp.llm.connection import Connection
+        from llmp.llm.connection import Connection, new_client
         from llmp.llm.prefixes import PrefixStore
 
         address = self._engine.wait_for_address()
-        self._connection = Connection(
-            f"{address}/v1", self._engine.key, label="The embedded engine", seconds=_SECONDS_FOR_A_REPLY, retries=0
-        )
+        self._client = new_client(f"{address}/v1", self._engine.key, retries=0)
+        connection = Connection(self._client, label="The embedded engine", seconds=_SECONDS_FOR_A_REPLY)
         if prefix_folder:
-            self._prefixes = PrefixStore(prefix_folder, file, self._connection, address, self._progress)
-        self._chat = Chat(self._connection, self._name, is_llama_cpp=True)
+            self._prefixes = PrefixStore(prefix_folder, file, connection, address, self._progress)
+        self._chat = Chat(connection, self._name, is_llama_cpp=True)
         return self._chat
 
 
 def _prefix_folder() -> Path | None:
-    folder = (cache_folder() / "prefixes").absolute()
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return private_folder((cache_folder() / "prefixes").absolute())
     except OSError:
         return None
-    return folder
 
 
 def _grammar_of(schema: Mapping[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
@@ -14,6 +15,11 @@ from typing import IO
 from llmp.errors import UnavailableError
 
 CONTEXT_TOKENS = 8192
+# What Python, the loader, threads and GPUs need. The rest of the environment may hold keys.
+_INHERITED = re.compile(
+    r"PATH|HOME|USERPROFILE|SYSTEMROOT|TE?MP|TMPDIR|LANG|(PYTHON|LC_|LD_|DYLD_|G?OMP_|KMP_|GGML_"
+    r"|CUDA_|HIP_|HSA_|ROC|VK_).*"
+)
 
 
 class Engine:
@@ -86,4 +92,5 @@ def _stop(process: "subprocess.Popen[bytes]", log: IO[bytes]) -> None:
 def _environment() -> dict[str, str]:
     # Threads that spin while they wait starve each other as soon as any other work wants a core.
     # A brief spin first still covers the short waits within a token, where falling asleep costs more than it saves.
-    return {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "10000", **os.environ}
+    inherited = {name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)}
+    return {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "10000", **inherited}

@@ -11,6 +11,8 @@ from typing import Any
 
 
 def main() -> None:
+    # Saved prefixes hold prompts.
+    os.umask(0o077)
     settings = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with_parent, daemon=True).start()
     # Whatever llama.cpp prints goes to the log.

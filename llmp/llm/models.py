@@ -1,17 +1,24 @@
 """A command's models: the main one, and for a workflow one that does the thinking steps."""
 
 import os
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, TypeAlias, cast
 
-from llmp.llm.choice import open_model
+from llmp.llm.choice import is_local, open_model
 from llmp.llm.protocol import Model
+from llmp.llm.servers import public_address, setting
+
+if TYPE_CHECKING:
+    from llmp.llm.connection import Client
+
+AnyModel: TypeAlias = "str | Model | Client | None"
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModelChoice:
-    model: str | Model | None = None
+    model: AnyModel = None
     base_url: str | None = None
     step_model: str | Model | None = None
 
@@ -27,11 +34,15 @@ class ModelChoice:
 
     def stored(self) -> Mapping[str, str | None]:
         """Names only, and of the server's address only what cannot hold a secret."""
+        if _is_client(self.model):
+            return {"model": None, "step_model": None, "base_url": None}
         names = {"model": self.model or os.environ.get("LLMP_MODEL"), "step_model": self.step_model}
         stored = {key: _lasting(name) if isinstance(name, str) else None for key, name in names.items()}
-        url = urlsplit((self.base_url or os.environ.get("LLMP_BASE_URL", "")).strip())
-        public = url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="")
-        return {**stored, "base_url": public.geturl() or None}
+        url = setting(self.base_url, "LLMP_BASE_URL")
+        # Resumed in another shell, a run must not go to OpenAI in place of a gateway.
+        if not url and stored["model"] and not any(name and is_local(name) for name in stored.values()):
+            url = setting(None, "OPENAI_BASE_URL")
+        return {**stored, "base_url": url and public_address(url)}
 
 
 class Models:
@@ -53,13 +64,21 @@ class Models:
         while self._opened:
             self._opened.popitem()[1].close()
 
-    def _open(self, model: str | Model | None) -> Model:
-        if model is not None and not isinstance(model, str):
-            return model
+    def _open(self, model: AnyModel) -> Model:
+        if not (model is None or isinstance(model, str) or _is_client(model)):
+            return cast(Model, model)
+        name = model if isinstance(model, str) else None
+        client = cast("Client", self.choice.model) if _is_client(self.choice.model) else None
         # Opening starts nothing, so of two threads that race here one only wastes an object.
-        return self._opened.get(model) or self._opened.setdefault(
-            model, open_model(model, self.choice.base_url, self.progress)
+        return self._opened.get(name) or self._opened.setdefault(
+            name, open_model(name, self.choice.base_url, self.progress, client=client)
         )
+
+
+def _is_client(model: object) -> bool:
+    """Nobody has a client without having imported its library."""
+    openai = sys.modules.get("openai")
+    return openai is not None and isinstance(model, (openai.OpenAI, openai.AsyncOpenAI))
 
 
 def _lasting(name: str) -> str:

@@ -1,15 +1,17 @@
 """A model on a server that the user named."""
 
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
-from llmp.errors import InputError, UnavailableError
+from llmp.errors import UnavailableError
 from llmp.llm.profile import ModelProfile, judged_profile
 from llmp.llm.protocol import Reply, Request
+from llmp.llm.servers import Server, public_address
 
 if TYPE_CHECKING:
+    from openai import OpenAI
+
     from llmp.llm.chat import Chat
-    from llmp.llm.connection import Connection
+    from llmp.llm.connection import Client, Connection
 
 SECONDS_FOR_A_REPLY = 600.0
 _SECONDS_FOR_A_LISTING = 15.0
@@ -22,22 +24,19 @@ class RemoteModel:
 
     def __init__(
         self,
-        base_url: str,
+        server: "Server | Client",
         model: str | None,
-        key: str | None,
         seconds: float = SECONDS_FOR_A_REPLY,
         profile: ModelProfile | None = None,
     ) -> None:
-        self._profile = profile
-        self._address = _public_address(base_url)
-        if key and not (key.isascii() and key.isprintable()):
-            raise InputError("OPENAI_API_KEY holds characters that no key has. Copy the key again.")
-        self._base_url = base_url.rstrip("/").removesuffix("/chat/completions")
-        self._model = model
-        self._key = key
-        self._seconds = seconds
+        """A client is the user's own, and stays open."""
+        self._server, self._seconds, self._profile = server, seconds, profile
+        self._address = public_address(server.url if isinstance(server, Server) else str(server.base_url))
+        # Azure's address may name the deployment, which is the model.
+        self._model = model or self._address.partition("/deployments/")[2].split("?")[0].split("/")[0] or None
+        self._advice = server.advice if isinstance(server, Server) else "Give the client a key that it accepts."
         self._listing: list[dict[str, Any]] | None = None
-        self._connection: Connection | None = None
+        self._client: OpenAI | None = None
         self._chat: Chat | None = None
 
     @property
@@ -47,7 +46,8 @@ class RemoteModel:
         names = [entry["id"] for entry in self._listed_models()]
         if len(names) != 1:
             found = f"has several models ({', '.join(names[:8])})" if names else "lists no model"
-            raise UnavailableError(f"The server at {self._address} {found}. Name one with --model.")
+            how = "--model" if isinstance(self._server, Server) else "llmp.open_model(NAME, client=client)"
+            raise UnavailableError(f"The server at {self._address} {found}. Name one with {how}.")
         return str(names[0])
 
     @property
@@ -72,19 +72,21 @@ class RemoteModel:
 
         if self._chat is None:
             name, is_llama_cpp = self.name, self.takes_grammar
-            self._connection = self._connect(self._seconds)
-            self._chat = Chat(self._connection, name, is_llama_cpp=is_llama_cpp)
+            self._chat = Chat(self._connect(self._seconds), name, is_llama_cpp=is_llama_cpp, advice=self._advice)
         return self._chat.complete(request)
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-        self._connection = self._chat = None
+        if self._client:
+            self._client.close()
+        self._client = self._chat = None
 
     def _connect(self, seconds: float) -> "Connection":
-        from llmp.llm.connection import Connection
+        from llmp.llm.connection import Connection, new_client
 
-        return Connection(self._base_url, self._key, label=f"The server at {self._address}", seconds=seconds)
+        client = self._server
+        if isinstance(client, Server):
+            client = self._client = self._client or new_client(client.url, client.key, sends_account=client.is_home)
+        return Connection(client, label=f"The server at {self._address}", seconds=seconds)
 
     def _own_entries(self) -> list[dict[str, Any]]:
         """A gateway may list llama.cpp's models beside others. Some servers answer to any name."""
@@ -92,8 +94,8 @@ class RemoteModel:
         return [entry for entry in listing if entry["id"] == self._model] or listing
 
     def _listed_models(self) -> list[dict[str, Any]]:
-        from llmp.llm.chat import explain_status
         from llmp.llm.connection import StatusError
+        from llmp.llm.refusals import explain_status
 
         if self._listing is not None:
             return self._listing
@@ -103,10 +105,8 @@ class RemoteModel:
         except StatusError as error:
             # Some servers have no list, and some keys may chat but not see it.
             if not self._model:
-                raise explain_status(error, connection.label, "the list of models") from None
+                raise explain_status(error, connection.label, "the list of models", self._advice) from None
             answer = None
-        finally:
-            connection.close()
         entries = answer.get("data") if isinstance(answer, dict) else answer
         self._listing = [
             entry
@@ -114,15 +114,3 @@ class RemoteModel:
             if isinstance(entry, dict) and isinstance(entry.get("id"), str) and entry["id"].isprintable()
         ]
         return self._listing
-
-
-def _public_address(base_url: str) -> str:
-    """The URL without the parts that may hold a secret."""
-    try:
-        parts = urlsplit(base_url)
-        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_valid = False
-    if not is_valid or not base_url.isprintable() or " " in base_url:
-        raise InputError("The base URL must be a web address, such as http://localhost:11434/v1.")
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

@@ -57,8 +57,18 @@ def ask_json(
         except _UnusableError as error:
             fault = "".join(filter(str.isprintable, str(error)))[:1000]
         correction = f"That reply cannot be used: {fault}. Send the whole JSON object again, corrected."
-        conversation += (Message("assistant", reply.text or "(nothing)"), Message("user", correction))
+        conversation = sent_back(model, conversation, reply.text or "(nothing)", correction)
     raise UnavailableError(f"The model {model.name} gave no usable answer: {fault}.")
+
+
+def sent_back(model: Model, messages: Sequence[Message], reply: str, complaint: str) -> tuple[Message, ...]:
+    """The conversation in which the model is to mend its reply.
+
+    Ollama drops early messages from a full context, so the task stays in the last one. llama.cpp never does.
+    """
+    if model.takes_grammar:
+        return (*messages, Message("assistant", reply), Message("user", complaint))
+    return (*messages[:-1], Message("user", f"{messages[-1].text}\n\nYou replied:\n{reply}\n\n{complaint}"))
 
 
 def _with_format(messages: Sequence[Message], schema: dict[str, Any]) -> tuple[Message, ...]:

@@ -13,7 +13,7 @@ from llmp.llm.percent import Percent
 
 # Raise this whenever the converter's output changes.
 _FORMAT = 1
-_REPOSITORY = re.compile(r"[A-Za-z0-9][\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
+_REPOSITORY = re.compile(r"[A-Za-z0-9][\w.-]{0,95}/\w[\w.-]{0,95}(:[\w.-]{1,95})?", re.ASCII)
 
 
 def gguf_file_for(name: str, progress: Callable[[str], None]) -> Path:
@@ -26,9 +26,9 @@ def gguf_file_for(name: str, progress: Callable[[str], None]) -> Path:
             files = sorted((f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in path.glob("[!.]*") if f.is_file())
             digest = hashlib.sha256(repr((path.resolve(), files)).encode()).hexdigest()[:12]
             return _converted(f"{path.resolve().name}-{digest}", lambda: path, progress)
-        if name.lower().endswith(".gguf") or not _REPOSITORY.fullmatch(name):
+        if name.partition(":")[0].lower().endswith(".gguf") or not _REPOSITORY.fullmatch(name):
             raise InputError(f"The model {name} does not exist.")
-        return _converted(name.replace("/", "--"), lambda: _download(name, progress), progress)
+        return _converted(re.sub("[/:]", "--", name), lambda: _download(name, progress), progress)
     except OSError as error:
         if error.errno == errno.ENOSPC:
             raise UnavailableError(
@@ -53,8 +53,12 @@ def _download(repository: str, progress: Callable[[str], None]) -> Path:
 
 def _converted(stem: str, fetch: Callable[[], Path], progress: Callable[[str], None]) -> Path:
     file = (cache_folder() / "models" / f"{stem}.v{_FORMAT}.gguf").absolute()
+    # A GGUF file stays in the hub's cache, beside any other shards, and this note says where.
+    note = file.with_suffix(".path")
     if file.is_file():
         return file
+    if note.is_file() and (fetched := Path(note.read_text(encoding="utf-8"))).is_file():
+        return fetched
     import filelock
 
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -65,8 +69,12 @@ def _converted(stem: str, fetch: Callable[[], Path], progress: Callable[[str], N
         progress("Waiting for another llmp that is preparing this model")
         lock.acquire()
     try:
-        if not file.is_file():
-            _convert(fetch(), file, progress)
+        if file.is_file():
+            return file
+        if (fetched := fetch()).is_file():
+            note.write_text(str(_checked(fetched.absolute())), encoding="utf-8")
+            return fetched
+        _convert(fetched, file, progress)
     finally:
         lock.release()
     return file

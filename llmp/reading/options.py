@@ -9,7 +9,7 @@ from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage
 from llmp.domain.timeline.anchor import Anchor
 from llmp.inputs.attachments import Attachment
-from llmp.llm.protocol import Model
+from llmp.llm.models import AnyModel
 from llmp.reading.claims import Part
 
 MAX_TASK_CHARACTERS = 100_000
@@ -34,7 +34,7 @@ class ReadOptions:
     """
 
     domain: str | Path | None = None
-    model: str | Model | None = None
+    model: AnyModel = None
     base_url: str | None = None
     progress: Callable[[str], None] = lambda line: None
     on_part: Callable[[Part], None] = lambda part: None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from llmp.errors import UnavailableError
 from llmp.llm.profile import profile_of
 from llmp.llm.protocol import Message, Model, Request
+from llmp.llm.structured import sent_back
 from llmp.prompts import prompt
 from llmp.workflow.figures import Evidence
 from llmp.workflow.prompting import Finding, opening, show
@@ -57,7 +58,7 @@ class Writer:
                 if not (faults := [f"{name}: {fault}" for name, fault in critique if fault]):
                     break
                 order = f"A critic found these faults. {' '.join(faults)}\nWrite the whole answer again, mended."
-                before, draft = draft, self._draft([*messages, Message("assistant", draft), Message("user", order)])
+                before, draft = draft, self._draft(sent_back(self.model, messages, draft, order))
                 if draft == before or not (critique.completeness or critique.accuracy):
                     break
         except UnavailableError as error:
@@ -74,7 +75,7 @@ class Writer:
             if not (fault := "; ".join(self.evidence.faults(reply.text))):
                 return reply.text.strip()
             order = f"{fault}. Write the answer again. Copy figures from the results, and work none out."
-            messages = [*messages, Message("assistant", reply.text), Message("user", order)]
+            messages = sent_back(self.model, messages, reply.text, order)
         raise UnavailableError(fault)
 
     def _criticise(self, brief: str, draft: str) -> _Critique:

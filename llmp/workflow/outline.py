@@ -8,6 +8,7 @@ from pydantic import Field, create_model
 
 from llmp.llm.profile import profile_of
 from llmp.llm.protocol import Message, Model
+from llmp.llm.structured import sent_back
 from llmp.prompts import prompt
 from llmp.workflow.catalogue import Offer
 from llmp.workflow.prompting import opening
@@ -47,11 +48,16 @@ class Outliner:
         self._shape, self._tools = _shape(self._offers, list(offers), not profile_of(model).strong), offers.keys()
         self._messages = opening("outlining", tools="\n".join(map(str, offers.values())))
         self._fixed = len(self._messages)
+        self._reply: str | None = None
 
     def ask(self, text: str) -> Outline:
-        self._messages.append(Message("user", text))
+        """First the request, and then any complaint about the last outline."""
+        if self._reply is None:
+            self._messages.append(Message("user", text))
+        else:
+            self._messages = list(sent_back(self._model, self._messages, self._reply, text))
         reply = ask(self._model, self._messages, self._fixed, self._shape, _MOST_TOKENS)
-        self._messages.append(as_message(reply))
+        self._reply = as_message(reply).text
         asked = [each for each in reply.get if each.tool in self._tools]
         calls = _calls(asked, self._offers, self._model, self._request)
         waiting = [call for call in calls if lacking(call, self._offers[call.name].arguments)]

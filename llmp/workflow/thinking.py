@@ -47,9 +47,12 @@ class Loop:
         messages = opening("thinking", tools="\n".join(map(str, self.offers.values())) or "(none)")
         # The tools differ from step to step, so the fixed part ends before them.
         fixed, fault, rejected, repeats = len(messages) - 2, "it never came to an answer", set(), 0
+        # A server may drop early messages from a full context, and the goal with them.
+        goal = "" if self.model.takes_grammar else "\n" + task.partition("\nKnown:")[0]
         for number in range(1, MOST_TURNS + 1):
             # A small model that has all it needs may go on calling for ever.
             must_answer = number == MOST_TURNS or repeats >= _MOST_REPEATS
+            task += goal if number > 1 else ""
             messages.append(Message("user", f"{task}\nNo calls are left. Answer now." if must_answer else task))
             choice = _Finish if must_answer else action
             shape: Any = create_model("Turn", __base__=Strict, thought=(str, ...), next=(choice, ...))

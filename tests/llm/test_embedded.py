@@ -19,6 +19,7 @@ from llmp.llm.choice import open_model
 from llmp.llm.engine import Engine
 from llmp.llm.protocol import Message, Request
 from llmp.llm.remote import RemoteModel
+from llmp.llm.servers import Server
 from llmp.llm.structured import ask_json
 from llmp.reading.evidence import Evidence
 from llmp.reading.grammar import Wording, line_grammar
@@ -134,10 +135,13 @@ def test_damaged_gguf(small_model_file, tmp_path):
 def test_llama_cpp_server_is_recognised_and_needs_its_key(small_model_file):
     engine = Engine(small_model_file, None)
     url = f"{engine.wait_for_address()}/v1"
-    with closing(RemoteModel(url, None, engine.key)) as remote:
+    with closing(RemoteModel(Server(url, engine.key), None)) as remote:
         assert remote.takes_grammar
         assert remote.complete(question(grammar='root ::= "Oslo"')).text == "Oslo"
-    with closing(RemoteModel(url, "m", None)) as keyless, pytest.raises(UnavailableError, match="refused the API key"):
+    with (
+        closing(RemoteModel(Server(url), "m")) as keyless,
+        pytest.raises(UnavailableError, match="refused the API key"),
+    ):
         keyless.complete(question())
     engine.stop()
 

@@ -10,6 +10,7 @@ import pytest
 from llmp.errors import UnavailableError
 from llmp.llm.protocol import Message, Reply, Request
 from llmp.llm.remote import RemoteModel
+from llmp.llm.servers import Server
 
 KEY = "sk-secret-0123456789"
 HELLO = Request(messages=(Message("user", "Hello"),), max_tokens=50)
@@ -41,7 +42,7 @@ def connect(serve):
             bodies.append(call.body)
             return chat(call.body) if callable(chat) else chat
 
-        models.append(RemoteModel(f"{serve(respond)}/v1/", name, KEY, seconds))
+        models.append(RemoteModel(Server(f"{serve(respond)}/v1/", KEY), name, seconds))
         return models[-1], bodies
 
     yield start
@@ -146,7 +147,7 @@ def test_silently_cut_prompt(connect, read, is_cut):
     ("answer", "words", "calls"),
     [
         (error(401, f"Incorrect API key: {KEY[:12]}***"), "refused the API key", 1),
-        (error(403, f"{KEY} may not"), "does not let this API key", 1),
+        (error(403, f"{KEY[:12]}***: flagged by moderation"), "flagged by moderation", 1),
         (error(404, "The model `m` does not exist"), "does not know the model m", 1),
         (error(400, "Invalid model: m"), "does not know the model m", 1),
         ((404, b"404 page not found"), "usually ends in /v1", 1),
@@ -169,6 +170,62 @@ def test_failure_is_one_clear_line_without_the_key(connect, answer, words, calls
     assert len(bodies) == calls
 
 
+@pytest.mark.parametrize("context", [2048, 4096])
+def test_a_prompt_that_just_fills_a_usual_context_is_cut_only_if_it_cannot_grow(connect, context):
+    def chat(body):
+        return completion(usage={"prompt_tokens": min(len(body["messages"][0]["content"]) // 4, context)})
+
+    model, request = connect(chat)[0], replace(HELLO, messages=(Message("user", "the boxes " * 819 + "up"),))
+    if context == 2048:
+        with pytest.raises(UnavailableError, match="read only 2048 tokens"):
+            model.complete(request)
+    else:
+        assert model.complete(request) == Reply(text="Hi", prompt_tokens=2048)
+
+
+@pytest.mark.parametrize(
+    ("words", "sent"),
+    [
+        ("This model's maximum context length is 4096 tokens. However, you requested 9000 tokens "
+         "(1000 in the messages, 8000 in the completion).", [8000, 3096]),
+        ("'max_tokens' or 'max_completion_tokens' is too large: 8000. This model's maximum context length is 4096 "
+         "tokens and your request has 1000 input tokens (8000 > 4096 - 1000).", [8000, 3096]),
+        ("max_tokens is too large: 8000. This model supports at most 3096 completion tokens.", [8000, 3096]),
+        ("Invalid max_tokens value, the valid range of max_tokens is [1, 3096]", [8000, 3096]),
+        ("The request does not fit the context window.", [8000, 4000, 2000]),
+    ],
+)  # fmt: skip
+def test_a_limit_that_does_not_fit_is_lowered(connect, words, sent):
+    model, bodies = connect(lambda body: error(400, words) if body["max_tokens"] > 3096 else completion())
+    assert model.complete(replace(HELLO, max_tokens=8000)).text == "Hi"
+    assert [body["max_tokens"] for body in bodies] == sent
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        error(400, "Could not finish the message because max_tokens or model output limit was reached."),
+        completion("H", "length", {"prompt_tokens": 5, "completion_tokens": 1, "total_tokens": 55}),
+        (200, {"choices": [{"finish_reason": "length"}]}),
+    ],
+)
+def test_a_limit_that_went_on_hidden_thinking_is_raised(connect, answer):
+    assert connect(lambda body: answer if body["max_tokens"] < 1000 else completion())[0].complete(HELLO).text == "Hi"
+    assert connect(answer)[0].complete(HELLO).cut_off
+
+
+def test_nothing_is_sent_after_the_deadline(connect):
+    def chat(body):
+        time.sleep(1.3)
+        return error(503, "busy", AT_ONCE)
+
+    model, bodies = connect(chat, seconds=1)
+    with pytest.raises(UnavailableError, match="no reply within"):
+        model.complete(HELLO)
+    time.sleep(0.8)
+    assert len(bodies) == 1
+
+
 def test_busy_server_is_asked_again(connect):
     model, bodies = connect(lambda body: error(503, "busy", AT_ONCE) if len(bodies) < 3 else completion())
     assert model.complete(HELLO).text == "Hi"
@@ -186,7 +243,7 @@ def test_deadline_holds_though_the_server_keeps_the_call_alive(serve):
                 time.sleep(0.1)
         return None
 
-    model = RemoteModel(serve(respond), "m", None, seconds=1)
+    model = RemoteModel(Server(serve(respond)), "m", seconds=1)
     assert not model.takes_grammar
     start = time.monotonic()
     with pytest.raises(UnavailableError, match="no reply within 1 seconds"):
@@ -200,7 +257,7 @@ def test_dead_server_is_named_without_its_password():
         unused.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{unused.getsockname()[1]}/v1"
         with pytest.raises(UnavailableError, match=f"at http://{address} cannot be reached"):
-            RemoteModel(f"http://me:password@{address}", "m", KEY).complete(HELLO)
+            RemoteModel(Server(f"http://me:password@{address}", KEY), "m").complete(HELLO)
 
 
 def test_the_only_listed_model_needs_no_name(connect):

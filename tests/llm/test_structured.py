@@ -44,8 +44,9 @@ def test_the_format_is_in_the_prompt_and_faults_go_back():
     assert ask(model).count == 2
     first, second = model.requests
     assert '"count"' in first.messages[0].text
-    assert second.messages[:3] == (*first.messages, Message("assistant", '{"count": "many"}'))
-    assert "count: Input should be a valid integer" in second.messages[3].text
+    # A server may drop every message but the first and the last.
+    for words in ("Two.", '{"count": "many"}', "count: Input should be a valid integer"):
+        assert words in second.messages[-1].text
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from llmp.errors import InputError, UnavailableError
+from llmp.llm.choice import DEFAULT_MODEL
+from llmp.llm.download import PINS, _wanted
 from llmp.llm.quantize import quantize_q4_0
 from llmp.llm.weights import gguf_file_for
 
@@ -176,3 +178,51 @@ def test_download_survives_a_refusal_and_a_kill_and_is_not_repeated(folder, serv
     assert converted_files(folder) == ["a--b.v1.gguf"]
     calls.clear()
     assert (in_new_process("a/b", **hub).returncode, calls) == (0, [])
+
+
+def hub_with(serve, folder, files, commit="c" * 40):
+    """The settings for a hub that has one revision, and the paths that it is asked for."""
+    calls = []
+
+    def respond(call):
+        calls.append(call.path)
+        if "/revision/" in call.path and commit not in call.path:
+            return 404, {}
+        if call.path.startswith("/api/models/"):
+            return 200, {"id": "a/b", "sha": commit, "siblings": [{"rfilename": name} for name in files]}
+        if (content := files.get(call.path.rpartition("/")[2])) is None:
+            return 404, {}
+        return 200, content, {"X-Repo-Commit": commit, "ETag": hashlib.sha256(content).hexdigest()}
+
+    home = str(folder.parent / "hub")
+    return {
+        "HF_ENDPOINT": serve(respond),
+        "HF_HOME": home,
+        "HF_HUB_CACHE": home,
+        "HF_TOKEN": "",
+        "no_proxy": "*",
+    }, calls
+
+
+def test_the_default_model_is_pinned_and_is_converted_offline(folder, serve):
+    files = {file.name: file.read_bytes() for file in folder.iterdir()}
+    changed, _ = hub_with(serve, folder, files)
+    assert "is not the one that llmp knows" in in_new_process(DEFAULT_MODEL, **changed).stderr
+    hub, calls = hub_with(serve, folder, files, PINS[DEFAULT_MODEL].revision)
+    assert in_new_process(DEFAULT_MODEL, **hub).returncode == 0 and any("/revision/" in path for path in calls)
+    (converted,) = (folder.parent / "cache" / "models").glob("*.gguf")
+    converted.unlink()
+    calls.clear()
+    assert in_new_process(DEFAULT_MODEL, **hub, HF_HUB_OFFLINE="1").returncode == 0 and converted.exists() and not calls
+
+
+def test_a_gguf_repository_is_fetched_once_with_all_its_shards(folder, serve):
+    names = ["m-F16.gguf", "mmproj-Q4_K_M.gguf", "m-Q4_K_M-00001-of-00002.gguf", "m-Q4_K_M-00002-of-00002.gguf"]
+    hub, calls = hub_with(serve, folder, {name: f"GGUF{name}".encode() for name in names})
+    assert in_new_process("a/b", **hub).returncode == 0
+    calls.clear()
+    file = gguf_file_for("a/b", pytest.fail)
+    assert (file.name, sorted(each.name for each in file.parent.iterdir()), calls) == (names[2], names[2:], [])
+    assert _wanted("a/b", "f16", names) == ["m-F16.gguf"]
+    with pytest.raises(UnavailableError, match=r"m-F16\.gguf, m-Q4_K_M\.gguf"):
+        _wanted("a/b", "Q2", names)
