@@ -66,7 +66,9 @@ def test_more_text_is_read_against_an_earlier_reading():
     more = read_more("correction: goal: mug is in hall", DELIVERY, earlier, ReadOptions(), Usage())
     assert more.reading.parts[:3] == earlier.parts
     assert more.reading.words(more.reading.parts[3].span) == "correction: goal: mug is in hall"
-    assert pipeline.solve(pipeline.pose(more, Usage()), SolveOptions()).steps[-1].args[-1] == "hall"
+    assert (
+        pipeline.solve(pipeline.pose(more, Usage()), SolveOptions()).steps[-1].text.startswith("Set mug down in hall")
+    )
 
 
 def test_passages_from_files_come_first_and_the_text_may_be_empty():
