@@ -1,0 +1,1 @@
+"""What the kinds of schedule have in common."""
