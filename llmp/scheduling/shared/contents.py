@@ -80,6 +80,6 @@ class Contents:
 
 
 def _whole(number: Number, key: Fact) -> int:
-    if number != int(number) or abs(number) > FOREVER:
+    if number != int(number) or not -FOREVER <= number <= FOREVER:
         raise UnavailableError(f"{write_fact(key)} is too fine or too large for it")
     return int(number)
