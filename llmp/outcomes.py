@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from llmp.domain.building import build
+from llmp.domain.plan_rules.scenes import in_own_words
 from llmp.domain.scene import Scene, plain_number
 from llmp.domain.statements import Passage
 from llmp.errors import Issue
@@ -84,6 +85,10 @@ def _why_no_plan(scene: Scene, passages: Sequence[Passage], timeout: float) -> l
 
     messages = []
     for reason in why_unsolvable(scene.folder.pddl, scene.problem):
+        if reason.rules:
+            rules = tuple(in_own_words(rule, passages) for rule in reason.rules)
+            messages.append(replace(reason, rules=rules).message(scene.say_fact))
+            continue
         names: set[str] = set()
 
         def say(fact: Fact, names: set[str] = names) -> str:

@@ -1,5 +1,6 @@
 """Check, solve and validate PDDL files. None of this needs a model."""
 
+import re
 from collections.abc import Sequence
 
 from llmp import pipeline
@@ -25,6 +26,8 @@ def open_problem(domain: Source, problem: Source) -> Solution:
 
 def parse_problem(domain: Opened, text: str, file: str) -> Solution:
     folder, domain_issues = domain
+    if folder and (named := re.search(r"^[^;\n]*\(\s*:domain\s+([^\s()]+)", text, re.IGNORECASE | re.MULTILINE)):
+        folder = folder.in_variant(named[1].lower())
     parsed, problem_issues = read_problem(text, folder.pddl if folder else None, file)
     issues = domain_issues + problem_issues
     if folder is None or parsed is None or has_errors(issues):

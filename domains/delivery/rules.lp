@@ -4,15 +4,45 @@ init(robot_at(R,P)) :- starts(R,P), is(R,robot).
 init(item_at(I,P)) :- starts(I,P), is(I,item), not held(_,I).
 init(carrying(R,I)) :- held(R,I).
 
-% With no door named, the floor is open.
+% With no door named, the floor is open, unless distances name the ways.
 has_doors :- connects(_,_).
 has_doors :- one_way(_,_).
+has_distances :- distance(_,_,_).
+is_open :- not has_doors, not has_distances.
+is_open :- not has_doors, other_distance(_).
 way(A,B; B,A) :- connects(A,B).
 way(A,B) :- one_way(A,B).
-way(A,B) :- is(A,room), is(B,room), not has_doors.
+way(A,B) :- is(A,room), is(B,room), is_open.
+way(A,B) :- apart(A,B,_), not has_doors.
 init(door(A,B)) :- way(A,B), A != B, not blocked(A,B), not blocked(B,A).
-assumption("Every room opens onto every other, as no doors are named.") :- not has_doors, not blocked(_,_).
-assumption("Rooms open onto each other, except where the way is blocked.") :- not has_doors, blocked(_,_).
+assumption("Every room opens onto every other, as no doors are named.") :- is_open, not blocked(_,_).
+assumption("Rooms open onto each other, except where the way is blocked.") :- is_open, blocked(_,_).
+assumption("Robots move only between rooms whose distance is given, as no doors are named.") :-
+    not has_doors, not is_open.
+
+pddl_variant("delivery-distances") :- 1 { has_distances; other_distance(_); handling(_); soonest }.
+apart(A,B,N; B,A,N) :- distance(A,B,N).
+length(A,B,N) :- init(door(A,B)), apart(A,B,N).
+length(A,B,N) :- init(door(A,B)), other_distance(N), not apart(A,B,_).
+length(A,B,1) :- init(door(A,B)), pddl_variant(_), not has_distances, not other_distance(_).
+value(move_cost(A,B),N) :- length(A,B,N).
+value(handling_cost,N) :- handling(N).
+value(handling_cost,1) :- pddl_variant(_), not handling(_).
+assumption("Picking up or setting down an item costs 1.") :- has_distances, not handling(_).
+question("How far is it between {} and {}? Or say \"distance: every other move is 1\".", A, B) :-
+    init(door(A,B)), has_distances, not length(A,B,_), 1 { A < B; not init(door(B,A)) }.
+question("How far is {all} from the other rooms? Or say \"distance: every other move is 1\".", A) :-
+    is(A,room), not has_doors, not is_open, not apart(A,_,_).
+question("How far is it between {} and {}: {} or {}?", A, B, N, M) :- apart(A,B,N), apart(A,B,M), A < B, N < M.
+question("Is there a door between {} and {}? Their distance is given, but no door.", A, B) :-
+    distance(A,B,_), has_doors, not way(A,B), not way(B,A).
+question("How far is every other move: {} or {}?", N, M) :- other_distance(N), other_distance(M), N < M.
+question("What does picking up or setting down cost: {} or {}?", N, M) :- handling(N), handling(M), N < M.
+
+no_step_with(R) :- out_of_use(R).
+init(shares_work(R)) :- soonest, is(R,robot).
+assumption("Robots work side by side, and a step lasts as long as it costs.") :- soonest.
+question("Which is the aim: the soonest finish, or the least cost?") :- soonest, cheapest.
 
 item_count(N) :- N = #count { I : is(I,item) }.
 own_limit(R,N) :- capacity(R,N).
@@ -21,7 +51,7 @@ stated_limit(R,N) :- own_limit(R,N).
 stated_limit(R,N) :- is(R,robot), common_capacity(N), not own_limit(R,_).
 limit(R,N) :- stated_limit(R,N).
 limit(R,1) :- is(R,robot), not stated_limit(R,_).
-assumption("One item at a time is the limit for {all}.", R) :- is(R,robot), not stated_limit(R,_).
+assumption("One item at a time is the limit for {all}.", R) :- is(R,robot), not stated_limit(R,_), not out_of_use(R).
 
 carried(R,N) :- is(R,robot), N = #count { I : held(R,I) }.
 level(R,K) :- limit(R,N), item_count(M), K = 0..M, K <= N.
@@ -43,7 +73,7 @@ goal(item_at(I,P)) :- ends(I,P), is(I,item).
 assumption("No destination is given for {all}.", I) :- is(I,item), not ends(I,_), not wanted(I), goal(_).
 
 question("Which robot does the carrying, and where does it start?") :- not is(_,robot).
-question("Where is {all} at the start?", R) :- is(R,robot), not starts(R,_).
+question("Where is {all} at the start?", R) :- is(R,robot), not starts(R,_), not out_of_use(R).
 question("Where is {all} at the start?", I) :- is(I,item), not starts(I,_), not held(_,I).
 question("Where is {} at the start: in {} or in {}?", X, P, Q) :- starts(X,P), starts(X,Q), P < Q.
 question("Is {} in {} at the start, or does {} hold it?", I, P, R) :- starts(I,P), held(R,I), not starts(R,P).

@@ -11,6 +11,8 @@ from llmp.domain.forms import Statement
 from llmp.domain.general import DIFFERENT, SAME_NAME
 from llmp.domain.names import doubtful_pairs
 from llmp.domain.objects import Objects
+from llmp.domain.plan_rules.forms import is_rule
+from llmp.domain.plan_rules.scenes import with_rules
 from llmp.domain.rules import Constant, Derived, run_rules
 from llmp.domain.scene import Scene
 from llmp.domain.timed_literals import Openings, minutes
@@ -62,14 +64,22 @@ def build(folder: DomainFolder, statements: Sequence[Statement]) -> Draft:
     if derived is None:
         return Draft(None, (Question("These facts cannot all be true in this domain. Which one is wrong?"),))
     calendar = times.calendar if times else Calendar()
+    folder = folder.in_variant(next((str(name) for (name,) in derived["pddl_variant"]), None))
     output = _Output(folder, objects, derived, calendar)
     questions = output.messages("question")
     assumptions = (*(times.assumptions if times else ()), *(message.text for message in output.messages("assumption")))
-    if not questions and not any(derived[name] for name in ("goal", "goal_not", "maximize")):
+    rules = list(filter(is_rule, statements))
+    has_goal = any(derived[name] for name in ("goal", "goal_not", "maximize")) or any(r.form.is_goal for r in rules)
+    if not questions and not has_goal:
         questions = [Question("What is the goal? The task does not say what should be true in the end.")]
     if questions:
         return Draft(None, tuple(questions), assumptions)
-    return Draft(Scene(folder, output.problem(), objects.labels, output.made_from(), calendar), (), assumptions)
+    scene = Scene(folder, output.problem(), objects.labels, output.made_from(), calendar)
+    if rules or derived["no_step_with"]:
+        scene, unclear = with_rules(scene, objects, statements, [str(name) for (name,) in derived["no_step_with"]])
+        if unclear:
+            return Draft(None, tuple(map(Question, unclear)), assumptions)
+    return Draft(scene, (), assumptions)
 
 
 def _same_or_different(name: str, other: str) -> Question:

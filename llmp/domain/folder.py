@@ -17,6 +17,7 @@ from llmp.errors import InputError, Issue
 from llmp.files import read_text
 from llmp.pddl.formulas import counted
 from llmp.pddl.model import Domain
+from llmp.pddl.reader import read_domain
 from llmp.pddl.tokens import suggestion
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class DomainFolder:
     `bookkeeping` lists types, such as counters, that the planner needs and people do not. `speaker` is the type
     that "I" and "me" have. `roles` gives the `role` of each form that has one, by the form's name.
     `anchor` is the date and zone of the task in hand.
+    `variants` are the PDDL domains that the rules may choose among, by name. The first is the usual one.
     """
 
     name: str
@@ -49,6 +51,12 @@ class DomainFolder:
     tables: Mapping[str, "Table"] = field(default_factory=dict)
     examples: tuple[tuple[Passage, ...], ...] = ()
     anchor: Anchor = field(default_factory=Anchor)
+    variants: Mapping[str, Domain] = field(default_factory=dict)
+
+    def in_variant(self, name: str | None) -> "DomainFolder":
+        """With the PDDL domain of that name, or else the usual one."""
+        usual = next(iter(self.variants.values()), self.pddl)
+        return replace(self, pddl=self.variants.get(name or "", usual))
 
     def are_related(self, one: str, other: str) -> bool:
         """Whether one type is the other, or a kind of it."""
@@ -147,8 +155,14 @@ def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
             written_rules.append(f"#program base.\n{read_text(folder / name)}")
         except InputError as error:
             faults.append(lines.issue(("shared_rules", index), "missing-file", str(error)))
+    variants = {pddl.name: pddl} if manifest.variants else {}
+    for name in manifest.variants:
+        variant, issues = read_domain(read_text(folder / name), str(folder / name))
+        faults += [issue for issue in issues if issue.severity == "error"]
+        variants |= {variant.name: variant} if variant else {}
     loaded = replace(
         bare,
+        variants=variants,
         summary=manifest.summary,
         forms=tuple(forms),
         # The author's rules come first, so that clingo's line numbers are the file's.

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from llmp.domain.folder import DomainFolder, bare_folder, load_folder, manifest_of, pddl_file_of
 from llmp.domain.general import NAME_FORMS
+from llmp.domain.plan_rules.forms import rule_forms
 from llmp.domain.toml_lines import FolderError
 from llmp.errors import InputError, Issue, has_errors
 from llmp.pddl.reader import read_domain
@@ -56,7 +57,7 @@ def files_of(path: Path) -> Iterator[Path]:
     if (path / "domain.toml").exists():
         manifest = manifest_of(path)
         yield path / Path(manifest.pddl).expanduser()
-        yield from (path / name for name in manifest.shared_rules)
+        yield from (path / name for name in (*manifest.shared_rules, *manifest.variants))
 
 
 def open_domain(domain: Source) -> Opened:
@@ -77,4 +78,4 @@ def open_domain(domain: Source) -> Opened:
 
 
 def _with_general_forms(folder: DomainFolder) -> DomainFolder:
-    return replace(folder, forms=(*folder.forms, *NAME_FORMS))
+    return replace(folder, forms=(*folder.forms, *NAME_FORMS, *rule_forms(folder)))

@@ -34,6 +34,7 @@ class Manifest(BaseModel):
     summary: str
     cues: list[str] = []
     pddl: str = "domain.pddl"
+    variants: list[str] = []
     shared_rules: list[str] = []
     speaker: str | None = None
     kinds: dict[str, str] = {}

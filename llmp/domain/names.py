@@ -6,19 +6,28 @@ from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Statement
 from llmp.domain.general import NAME_FORMS, SAME_NAME
 from llmp.domain.objects import Objects
+from llmp.domain.plan_rules.forms import is_about_plan
 from llmp.language.spelling import close_names
 from llmp.language.words import name_key
 
 
-def with_one_name_each(statements: Sequence[Statement]) -> list[Statement]:
-    """The statements about the world, with each other name replaced by the name that it stands for."""
+def other_names(statements: Sequence[Statement]) -> dict[str, str]:
+    """The name that each other name stands for, by the other name's key."""
     meant: dict[str, str] = {}
     for statement in statements:
         if statement.form.is_general and statement.form == SAME_NAME:
             alias, name = (meant.get(name_key(each), each) for each in statement.names())
             meant = {key: name if name_key(each) == name_key(alias) else each for key, each in meant.items()}
             meant[name_key(alias)] = name
-    kept = [each for each in statements if not (each.form.is_general and each.form in NAME_FORMS)]
+    return meant
+
+
+def with_one_name_each(statements: Sequence[Statement]) -> list[Statement]:
+    """The statements about the world, with each other name replaced by the name that it stands for."""
+    meant = other_names(statements)
+    kept = [
+        each for each in statements if not (each.form.is_general and (each.form in NAME_FORMS or is_about_plan(each)))
+    ]
     if not meant:
         return kept
     return [each.with_words({name: meant.get(name_key(name), name) for name in each.names()}) for each in kept]

@@ -14,7 +14,7 @@ MAX_SECONDS = 30
 
 _OUTPUTS = (
     *("init", "goal", "goal_not", "value", "object", "label", "question", "assumption"),
-    *("only_during", "not_during", "minimize", "maximize"),
+    *("only_during", "not_during", "minimize", "maximize", "pddl_variant", "no_step_with"),
 )
 _PRELUDE = """
 #program base.

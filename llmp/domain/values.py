@@ -41,5 +41,7 @@ TIME_KINDS: Mapping[str, ValueKind] = {
 
 VALUE_KINDS: Mapping[str, ValueKind] = {
     "count": ValueKind(lambda text: [found.span() for found in _LONE_NUMBER.finditer(text)], whole_number),
+    # The words inside a rule get their meaning from the domain's wording and the task's names.
+    "plan-event": ValueKind(lambda text: [], lambda words: None if re.search(r"[.;] |。", words) else words or None),
     **TIME_KINDS,
 }

@@ -8,6 +8,7 @@ from typing import Any
 
 from llmp.domain.objects import Objects
 from llmp.domain.scene import Scene
+from llmp.execution.history import History
 from llmp.execution.task import Task
 from llmp.language.words import name_key
 from llmp.pddl.evaluation import Changes, Situation
@@ -30,18 +31,20 @@ class Knowledge:
         for fact in task.scene.problem.facts:
             self.by_predicate[fact[0]].add(fact)
         self._by_key: dict[str, str] = {}
+        self.history = History(task.scene.problem)
         self._rebuild(task.scene, task.scene.problem)
 
     def problem(self, state: Situation | None = None) -> Problem:
-        """The problem that starts from the state, by default today's."""
-        state = state or self.now
-        return replace(self.scene.problem, facts=frozenset(state.facts), values=dict(state.values))
+        """The problem that starts from the state, by default today's, with what is left of the rules today."""
+        state, rules = state or self.now, self.history.rules_left(self.task.domain, self.scene.problem)
+        return replace(self.scene.problem, facts=frozenset(state.facts), values=dict(state.values), constraints=rules)
 
     def copy(self) -> Situation:
         return Situation(self.now.universe, set(self.now.facts), dict(self.now.values))
 
     def commit(self, changes: Changes) -> None:
         self.now.commit(changes)
+        self.history.note(self.now)
         for fact in changes.deleted:
             self.by_predicate[fact[0]].discard(fact)
         for fact in changes.added:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from llmp.domain.plan_rules.order import Watched
 from llmp.execution.dependencies import access_of, support, useful
 from llmp.execution.planning import Fault, Impasse, Move, Planner, Proposal, impasse
 from llmp.execution.state import Entry
@@ -24,7 +25,7 @@ class SequencePlanner(Planner):
 
     def fault(self) -> Fault | None:
         goal, state = self.knowledge.scene.problem.goal, self.knowledge.copy()
-        if self.state.plan and state.test(goal, {}):
+        if self.state.plan and state.test(goal, {}) and not self._broken_rule([]):
             return Fault("observation", "the goal holds already")
         for position, entry in enumerate(self.state.plan.values()):
             if entry.id not in self.state.open and (fault := self._obstacle(entry, state, first=position == 0)):
@@ -32,30 +33,29 @@ class SequencePlanner(Planner):
             state.commit(self.knowledge.world.changes(entry.step, state))
         if unmet := state.unmet(goal, {}):
             return Fault("observation", f"the plan would not bring about: {self.knowledge.say(unmet[0])}")
-        return None
+        broken = self._broken_rule([entry.step for entry in self.state.plan.values()])
+        return Fault("observation", broken) if broken else None
 
     def adopt(self, steps: Sequence[PlanStep]) -> Proposal | None:
         moves, state = self._walk(steps, self.state.bans)
-        is_valid = len(moves) == len(steps) and state.test(self.knowledge.scene.problem.goal, {})
-        return self._proposal(moves) if is_valid else None
+        return self._proposal(moves) if len(moves) == len(steps) and self._will_do(moves, state) else None
 
     def replan(self, steps: Sequence[PlanStep], bans: Collection[Signature]) -> Proposal | Impasse:
         """The steps that still meet a part of the goal stay, and go first, unless that makes the plan worse."""
-        goal = self.knowledge.scene.problem.goal
-        if self.knowledge.now.test(goal, {}):
+        if self._will_do([], self.knowledge.now):
             return self._proposal([])
-        moves, state = self._walk(steps, bans)
-        wanted = {key for part in conjuncts(goal) if state.test(part, {}) for key in support(part, {}, state)}
-        kept = [moves[position].step for position in useful([move.access for move in moves], wanted)]
+        kept = self.salvage(steps, bans)
         moves, state = self._walk(kept, bans)
-        if state.test(goal, {}) and self.state.revision:
+        if self._will_do(moves, state) and self.state.revision:
             return self._proposal(moves)
         outcome = self.search(*self.restricted(self.knowledge.problem(), bans))
         if outcome.status != "solved":
-            return self._proposal(moves) if state.test(goal, {}) else impasse(outcome)
+            return self._proposal(moves) if self._will_do(moves, state) else impasse(outcome)
         best = replace(self._proposal(self._walk(outcome.steps, bans)[0]), backend=outcome.backend)
         best = replace(best, optimal=outcome.optimal and not self.state.finished)
-        if Counter(map(self.task.signature, kept)) <= Counter(map(self.task.signature, outcome.steps)):
+        keeps_all = Counter(map(self.task.signature, kept)) <= Counter(map(self.task.signature, outcome.steps))
+        # Two plans that each keep the rules may break them when joined.
+        if keeps_all or self.knowledge.scene.problem.constraints:
             return best
         rest = self.search(*self.restricted(self.knowledge.problem(state), bans))
         if rest.status != "solved":
@@ -63,12 +63,28 @@ class SequencePlanner(Planner):
         mended = self._proposal(self._walk([*kept, *rest.steps], bans)[0])
         return replace(mended, backend=rest.backend) if self._rank(mended) <= self._rank(best) else best
 
+    def salvage(self, steps: Sequence[PlanStep], bans: Collection[Signature]) -> list[PlanStep]:
+        """Those of the steps that can still be taken, and that meet a part of the goal."""
+        goal, (moves, state) = self.knowledge.scene.problem.goal, self._walk(steps, bans)
+        wanted = {key for part in conjuncts(goal) if state.test(part, {}) for key in support(part, {}, state)}
+        return [moves[position].step for position in useful([move.access for move in moves], wanted)]
+
     def reasons(self) -> list[str]:
         from llmp.solving.diagnosis import why_unsolvable
 
         reasons = why_unsolvable(*self.restricted(self.knowledge.problem(), ()))
         said = [reason.message(self.knowledge.scene.say_fact).replace(" at the start", " now") for reason in reasons]
         return said or ["No sequence of actions leads from here to the goal"]
+
+    def _will_do(self, moves: Sequence[Move], end: Situation) -> bool:
+        return end.test(self.knowledge.scene.problem.goal, {}) and not self._broken_rule([move.step for move in moves])
+
+    def _broken_rule(self, steps: Sequence[PlanStep]) -> str | None:
+        """What the validator says of these steps, if the task has rules and they fail it."""
+        if not self.knowledge.scene.problem.constraints:
+            return None
+        verdict = validate(self.task.domain, self.knowledge.problem(), steps)
+        return None if verdict.valid else f"the rest of the plan would not do: {verdict.issues[0].message}"
 
     def _obstacle(self, entry: Entry, state: Situation, first: bool) -> Fault | None:
         if ban := self.ban_on(entry):
@@ -87,6 +103,7 @@ class SequencePlanner(Planner):
     def _walk(self, steps: Sequence[PlanStep], bans: Collection[Signature]) -> tuple[list[Move], Situation]:
         """The steps that can be taken from today's state, passing over the others, and where they lead."""
         state, moves = self.knowledge.copy(), []
+        watched = Watched(self.task.domain, self.task.scene.problem.constraints)
         tried = {self.task.signature(entry.step) for entry in self.state.plan.values() if entry.attempts}
         for given in steps:
             if not self.may_use(given, bans) or (step := self._fitted(given, state)) is None:
@@ -100,6 +117,7 @@ class SequencePlanner(Planner):
             if self.task.signature(step) in tried and not any(self.knowledge.flips(changes, state)):
                 continue
             access = access_of([action.precondition], action.effects, binding, changes, state)
+            access = replace(access, writes=access.writes | watched.touched_by(access.writes))
             moves.append(Move(step, self.without_counters(access), changes))
             state.commit(changes)
         return moves, state

@@ -182,6 +182,7 @@ class RunState:
         entry.status, entry.evidence, entry.error = "done", data["evidence"], None
         self.failures.pop(self.task.signature(entry.step), None)
         self.finished.append(entry)
+        self.knowledge.history.steps.append(entry.step)
         del self.plan[entry.id], self.open[entry.id]
         for follower in entry.followers:
             follower.waits_for.discard(entry.id)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain, repeat
 from typing import Any
 
 from llmp.domain.facts import RuleFact, rule_facts, standing, time_context, with_one_speaker
@@ -33,6 +34,7 @@ def freeze(scene: Scene, passages: Sequence[Passage]) -> dict[str, Any]:
         "name": folder.name,
         "domain_pddl": write_domain(folder.pddl),
         "problem_pddl": write_problem(scene.problem),
+        "rule_wording": [rule.wording for rule in scene.problem.constraints],
         "requirements": folder.pddl.requirements,
         "labels": dict(scene.labels),
         "made_from": dict(scene.made_from),
@@ -55,7 +57,10 @@ class Task:
         faults = [issue.message for issue in issues + problem_issues if issue.severity == "error"]
         if domain is None or problem is None or faults:
             raise InputError(f"The run's PDDL cannot be read: {'; '.join(faults)}")
-        domain = replace(domain, requirements=tuple(frozen["requirements"]))
+        worded = zip(problem.constraints, chain(frozen.get("rule_wording", ()), repeat("")), strict=False)
+        rules = (*domain.constraints, *(replace(rule, wording=wording) for rule, wording in worded))
+        domain = replace(domain, requirements=tuple(frozen["requirements"]), constraints=())
+        problem = replace(problem, constraints=rules)
         folder = DomainFolder(
             name=frozen["name"],
             summary="",

@@ -36,18 +36,20 @@ def why_unsolvable(domain: Domain, problem: Problem, *, seconds: float = 5) -> l
         except UnavailableError:
             return False
 
+    def fail(goals: Sequence[Formula]) -> bool:
+        return gets("unsolvable", replace(problem, goal=And(tuple(goals)), metric=None))
+
     # Unless the problem has no plan even without its constraints, they are to blame.
     rules = (*domain.constraints, *problem.constraints)
     domain, problem = replace(domain, constraints=()), replace(problem, constraints=(), metric=None)
     if rules and not gets("unsolvable", problem):
         rules = _shrink(rules, lambda some: gets("unsolvable", replace(problem, constraints=tuple(some))), deadline)
-        return [Reason(kind="constraints", goals=(), rules=rules)]
+        problem = replace(problem, constraints=rules)
+        needed = _shrink(conjuncts(problem.goal), fail, deadline) if not fail(()) else ()
+        return [Reason(kind="constraints", goals=needed, rules=rules)]
 
     def mends(facts: Sequence[Fact]) -> bool:
         return gets("solved", replace(problem, facts=problem.facts.union(facts), metric=None))
-
-    def fail(goals: Sequence[Formula]) -> bool:
-        return gets("unsolvable", replace(problem, goal=And(tuple(goals)), metric=None))
 
     suspects = _suspects(domain, problem, censuses)
     facts = _shrink(suspects, mends, deadline) if suspects and mends(suspects) else ()

@@ -9,7 +9,7 @@ from llmp.errors import InputError, LlmpError, UnavailableError
 from llmp.pddl.constraints.compiler import needs_compiling
 from llmp.pddl.model import Domain, Fluent, Metric, Problem
 from llmp.pddl.validator import validate
-from llmp.solving import catalogue
+from llmp.solving import catalogue, sharing
 from llmp.solving.choice import Entries, default_heats, fits, named_searches
 from llmp.solving.constrained import solve_constrained
 from llmp.solving.features import profile_of
@@ -41,6 +41,9 @@ def solve(
         raise InputError(f"the timeout must be more than 0 seconds, not {timeout}")
     if quality not in get_args(Quality):
         raise InputError(f"the quality must be one of {', '.join(get_args(Quality))}, not {quality!r}")
+    if sharing.workers_of(domain, problem):
+        cheapest = partial(solve, backend=backend, specialists=specialists)
+        return sharing.soonest(domain, problem, cheapest, min(timeout, _LONGEST_SECONDS), quality)
     if needs_compiling(domain, problem) and not any(e.recognises(domain, problem) for e in specialists if e.recognises):
         plainly = partial(solve, backend=backend, timeout=timeout, quality=quality, specialists=specialists)
         return solve_constrained(domain, problem, quality, plainly)

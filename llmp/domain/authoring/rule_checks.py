@@ -19,7 +19,7 @@ from llmp.pddl.tokens import suggestion
 RESERVED: dict[str, int | Literal["any"]] = {
     **dict.fromkeys(("init", "goal", "goal_not", "value", "object", "label", "question", "assumption", "not"), "any"),
     **dict.fromkeys(("only_during", "not_during", "minimize", "maximize"), "any"),
-    **dict.fromkeys(("clock", "given_init", "given_goal", "first_init", "derived"), 1),
+    **dict.fromkeys(("clock", "given_init", "given_goal", "first_init", "derived", "pddl_variant", "no_step_with"), 1),
     **dict.fromkeys(("is", "first", "last", "member", "word", "mentions", "position", "grid_right", "grid_below"), 2),
     **dict.fromkeys(("nth", "next", "said", "grid"), 3),
 }
@@ -86,7 +86,12 @@ class Rules:
             yield f'write _ for - in the name of "{arguments[0]}"'
         elif name := _name_of(arguments[0]):
             is_value = atom.name in _VALUE_HOLDERS
-            named = {"total-time": (), **pddl.functions} if is_value else pddl.predicates
+            tables = [
+                each.functions if is_value else each.predicates for each in (pddl, *self._folder.variants.values())
+            ]
+            named = {key: each for table in tables for key, each in table.items()} | (
+                {"total-time": ()} if is_value else {}
+            )
             declared = {key: each for own, each in named.items() for key in (own, own.replace("-", "_"))}
             if name not in declared:
                 near = suggestion(name, [each for each in declared if "-" not in each])

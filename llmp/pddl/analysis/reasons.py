@@ -34,7 +34,7 @@ class Reason:
     | unreachable | no action can bring about the goal, and no missing fact was found to blame |
     | exclusive | the goals can never hold at the same time |
     | conflict | a planner proved that no plan meets them all; `facts`, if any, were shown to be enough to mend it |
-    | constraints | a planner proved that no plan for the whole goal keeps all of `rules` |
+    | constraints | a planner proved that no plan for `goals`, if any, keeps all of `rules` |
 
     `certain` is false where `facts` are one way to mend the problem among others.
     """
@@ -55,7 +55,9 @@ class Reason:
         unmet = f"the goal {goals} cannot be met" if len(self.goals) == 1 else f"the goals {goals} cannot all be met"
         match self.kind:
             case "constraints":
-                return f"no plan reaches the goal and keeps {listed([name_rule(rule) for rule in self.rules], 'and')}"
+                rules = listed(list(dict.fromkeys(map(name_rule, self.rules))), "and")
+                reaches = f"reaches the goal{'s' * (len(self.goals) > 1)} {goals} and " if goals else ""
+                return f"no plan {reaches}keeps {rules}"
             case "exclusive":
                 return f"the goals {goals} can never hold at the same time"
             case "unreachable":
