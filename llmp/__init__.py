@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from llmp.api import check, plan, resume, run, runs, solve, translate, validate
     from llmp.async_api import aplan, aresume, arun
-    from llmp.errors import InputError, Issue, LlmpError, UnavailableError
+    from llmp.errors import InputError, Issue, LlmpError, StepFailed, UnavailableError
     from llmp.execution.records import Event, Run
-    from llmp.execution.tools import StepFailed, Tools
+    from llmp.execution.tools import Tools
     from llmp.llm.choice import open_model
     from llmp.llm.profile import ModelProfile
     from llmp.llm.protocol import Message, Model, Reply, Request

@@ -17,6 +17,10 @@ class UnavailableError(LlmpError):
     """The model or the backend cannot be reached, or gave nothing usable."""
 
 
+class StepFailed(Exception):
+    """Raised by a tool to say that nothing happened, so that its step may be tried again."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Issue:
     """One fault in a file, a plan or a reading. Lines, columns and steps count from 1."""

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -20,15 +20,20 @@ class Binding:
     """A tool that is given the first `count` arguments of its action, and the `extras` that it asks for by name.
 
     With `gives_value`, a returned False is an output like any other, and not a failure.
+    `places` gives, for arguments that go by name, each one's place among the action's.
     """
 
     tool: Tool
     count: int
     extras: tuple[str, ...] = ()
     gives_value: bool = False
+    places: Mapping[str, int] = field(default_factory=dict)
 
     def call(self, args: Sequence[str], extras: Mapping[str, Callable[[], Any]]) -> Callable[[], Any]:
-        return partial(self.tool.function, *args[: self.count], **{name: extras[name]() for name in self.extras})
+        named = {name: args[place] for name, place in self.places.items()}
+        return partial(
+            self.tool.function, *args[: self.count], **named, **{name: extras[name]() for name in self.extras}
+        )
 
 
 class Bindings:
@@ -52,7 +57,7 @@ class Bindings:
         self.strays = [
             f'The tool "{tool.name}" matches no action of {task.scene.folder.name}{suggestion(key, task.actions)}'
             for key, tool in offered.items()
-            if key not in known
+            if key not in known and not tool.is_served
         ]
         if self.sensor and not _accepts(self.sensor.function, 0, ()):
             faults.append("The sensor must be a function that needs no arguments.")
@@ -82,6 +87,8 @@ def _bind(task: Task, name: str, tool: Tool) -> Binding:
         raise ValueError("is not a function") from None
     except ValueError:
         return Binding(tool, least)
+    if tool.is_served:
+        return _bind_served(tool, parameters, [each.name[1:] for each in task.actions[name].parameters], least)
     extras = tuple(
         each.name
         for position, each in enumerate(parameters)
@@ -92,6 +99,22 @@ def _bind(task: Task, name: str, tool: Tool) -> Binding:
         if _accepts(tool.function, count, extras):
             return Binding(tool, count, extras)
     raise ValueError(f"takes ({', '.join(map(str, parameters))})")
+
+
+def _bind_served(tool: Tool, parameters: Sequence[inspect.Parameter], names: Sequence[str], least: int) -> Binding:
+    """By name if the action has every name that the tool needs, and else in order, unless a name speaks against it."""
+    extras = tuple(each.name for each in parameters if each.name == "idempotency_key")
+    own = [each for each in parameters if each.name not in extras]
+    needed = [each.name for each in own if each.default is each.empty]
+    known = {action_key(name): place for place, name in enumerate(names)}
+    places = {each.name: known[key] for each in own if (key := action_key(each.name.strip("_"))) in known}
+    if not (places.keys() >= set(needed) and (places or not own)):
+        in_order = {each.name: place for place, each in enumerate(own[: max(least, len(needed))])}
+        fits = least <= len(in_order) <= len(names) and in_order.keys() >= set(needed)
+        if not (fits and places.items() <= in_order.items()):
+            raise ValueError(f"takes ({', '.join(each.name for each in own)})")
+        places = in_order
+    return Binding(tool, 0, extras, places=places)
 
 
 def _accepts(function: Callable[..., Any], count: int, keywords: Collection[str]) -> bool:

@@ -13,7 +13,7 @@ from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from llmp.execution.tools import StepFailed
+from llmp.errors import StepFailed
 from llmp.stopping import Stopped
 
 # A cancelled coroutine needs a moment to clean up.

@@ -1,25 +1,26 @@
 """The user's functions: one for each action, and a sensor."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeVar, overload
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Self, TypeVar, overload
 
-from llmp.errors import InputError
+from llmp.errors import InputError, UnavailableError
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class StepFailed(Exception):
-    """Raised by a tool to say that nothing happened, so that its step may be tried again."""
-
-
 @dataclass(frozen=True)
 class Tool:
+    """One that `is_served` belongs to an MCP server, and takes its arguments by name."""
+
     name: str
     function: Callable[..., Any]
     timeout: float | None
     idempotent: bool = False
     retries: int | None = None
+    is_served: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Tools:
         self._timeout = _seconds(timeout)
         self._actions: dict[str, Tool] = {}
         self._sensor: Sensor | None = None
+        self._closers: list[Callable[[], None]] = []
 
     @overload
     def action(self, name: F, /) -> F: ...
@@ -83,6 +85,57 @@ class Tools:
             return function
 
         return register(sees_all[0]) if len(sees_all) == 1 and callable(sees_all[0]) else register
+
+    def mcp(
+        self,
+        command: str,
+        args: Sequence[str | Path] = (),
+        *,
+        env: Mapping[str, str] | None = None,
+        cwd: str | Path | None = None,
+        actions: Mapping[str, str] | Sequence[str] | None = None,
+        idempotent: Sequence[str] | None = None,
+        sensor: str | None = None,
+        sees_all: Sequence[str] = (),
+        timeout: float | None = None,
+    ) -> Self:
+        """Start a stdio MCP server, and bind each of its tools to the action of the same name.
+
+        `actions` lists the tools to bind, or maps actions to them. `idempotent` lists tools, in place of the server's
+        own hints. `sensor` names the tool that reports facts.
+        """
+        if not find_spec("mcp"):
+            raise UnavailableError("Tools from an MCP server need its SDK: pip install 'llmp[mcp]'")
+        if any(isinstance(each, str) for each in (args, actions, idempotent, sees_all)):
+            raise InputError("args, actions, idempotent and sees_all each take a list, not one string.")
+        from mcp import StdioServerParameters
+
+        from llmp.execution.mcp_client import McpServer
+
+        server = McpServer(
+            StdioServerParameters(command=command, args=list(map(str, args)), env=dict(env or {}), cwd=cwd)
+        )
+        self._closers.append(server.close)
+        names = [name for name in server.tools if name != sensor] if actions is None else actions
+        for action, name in names.items() if isinstance(names, Mapping) else zip(names, names, strict=True):
+            function = server.function(name)
+            is_harmless = server.is_idempotent(name) if idempotent is None else name in idempotent
+            self.action(action, idempotent=is_harmless, timeout=timeout)(function)
+            self._actions[action_key(action)] = replace(self._actions[action_key(action)], is_served=True)
+        if sensor:
+            self.sensor(*sees_all, timeout=timeout)(server.function(sensor))
+        return self
+
+    def close(self) -> None:
+        """End the MCP servers, which otherwise end with this process."""
+        for close in self._closers:
+            close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
 
 
 def registered(tools: Tools) -> tuple[dict[str, Tool], Sensor | None]:

@@ -12,9 +12,9 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import PydanticUserError, TypeAdapter
 
-from llmp.errors import InputError
+from llmp.errors import InputError, StepFailed
 from llmp.execution.calls import describe, storable
-from llmp.execution.tools import StepFailed, Tool, Tools, registered
+from llmp.execution.tools import Tool, Tools, registered
 from llmp.pddl.tokens import suggestion
 
 KEY = "idempotency_key"

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from llmp.errors import LlmpError
+from llmp.errors import LlmpError, StepFailed
 from llmp.execution.bindings import Binding, Bindings
 from llmp.execution.calls import Calls, storable
 from llmp.execution.report import total_usage
 from llmp.execution.state import RunState
 from llmp.execution.task import Task
-from llmp.execution.tools import StepFailed, Tool
+from llmp.execution.tools import Tool
 from llmp.llm.models import Models
 from llmp.llm.usage import Usage
 from llmp.pddl.model import PlanStep
