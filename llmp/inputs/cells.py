@@ -1,7 +1,7 @@
 """From a cell's text to the words of a statement. A ValueError says what is wrong with the cell."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from llmp.domain.values import VALUE_KINDS
 from llmp.language.words import MAX_NAME_LENGTH, fold, name_key
@@ -14,7 +14,7 @@ _ANYONE = ("any", "anyone", "anybody", "either", "任何人")
 _OR = re.compile(r",? or |或者?", re.IGNORECASE)
 _AND = re.compile(r"[,，、]\s*(?:and )?| (?:and|&|\+) ", re.IGNORECASE)
 _LIST = re.compile(r"[;；\n]")
-_NUMBER = re.compile(r"\d*[.,]?\d+")
+_DATE = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?![\d/:-])")
 
 
 def is_blank(cell: str) -> bool:
@@ -66,7 +66,12 @@ def value(cell: str, kind: str, unit: str, delimiter: str) -> str:
     # Where commas do not part the cells, they may be the decimal mark.
     if kind in ("duration", "count") and delimiter not in ("", ",") and re.match(r"[1-9]\d{0,2}[.,]\d{3}(?!\d)", text):
         raise ValueError("may be thousands or a decimal; write it with no mark for thousands, or fewer decimals")
-    if kind == "duration":
+    if re.fullmatch(r"\d(?:\.\d+)?[eE][+-]?\d{1,2}", text):
+        text = f"{float(text):f}".rstrip("0").rstrip(".")
+    is_bare = re.fullmatch(r"\d*[.,]?\d+", text)
+    if kind == "moment" and is_bare and not unit:
+        raise ValueError("may be a time, a date's serial number or a span; write it as 17:00, 2027-03-01 or 3 days")
+    if kind == "duration" or (kind == "moment" and is_bare):
         text = _duration(text, unit)
     elif kind == "count":
         text = re.sub(r"[.,]0{1,2}$", "", text)
@@ -78,8 +83,22 @@ def value(cell: str, kind: str, unit: str, delimiter: str) -> str:
     return text
 
 
-def is_bare(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell))
+def date_orders(column: Iterable[str]) -> set[str]:
+    """Which of day and month can come first in all of a column's dates."""
+    dates = [found for cell in column for found in _DATE.finditer(cell)]
+    day_first = {"day"} if all(int(each[3]) <= 12 for each in dates) else set()
+    return day_first | ({"month"} if all(int(each[1]) <= 12 and each[2] != "." for each in dates) else set())
+
+
+def with_iso_dates(cell: str, orders: Collection[str]) -> str:
+    def iso(found: re.Match[str]) -> str:
+        if len(orders) != 1 and found[1].zfill(2) != found[3].zfill(2):
+            raise ValueError("may have the day or the month first; write dates as 2027-03-01")
+        day, month = (found[1], found[3]) if "day" in orders else (found[3], found[1])
+        return f"{found[4] if found[4][2:] else '20' + found[4]}-{month:0>2}-{day:0>2}"
+
+    text = re.sub(r"\b(\d{4})([/.])(\d\d?)\2(\d\d?)\b", lambda each: f"{each[1]}-{each[3]:0>2}-{each[4]:0>2}", cell)
+    return _DATE.sub(iso, text)
 
 
 def _duration(text: str, unit: str) -> str:

@@ -71,7 +71,7 @@ def workbook(file: Attachment) -> list[Sheet]:
 def _sheet(name: str, lines: Iterator[list[str]], delimiter: str = "") -> Sheet:
     rows = []
     for number, cells in enumerate(lines, 1):
-        is_rule = all(re.fullmatch(r"[-:=+ ]*", cell) for cell in cells)
+        is_rule = all(re.fullmatch(r"[-:=+ ]*|```\w*", cell) for cell in cells)
         if not is_rule:
             rows.append(Row(number, tuple(cells)))
         if len(rows) > MAX_ROWS:

@@ -39,6 +39,8 @@ class _Reader:
             for index, heading in self._columns.items()
             if self._table[heading.key].holds == "names"
         }
+        dated = [i for i, each in self._columns.items() if self._table[each.key].holds not in ("id", "rows", "name")]
+        self._orders = cells.date_orders(_at(row, index) for row in (header.row, *self._rows) for index in dated)
         self._said: set[tuple[str, ...]] = set()
 
     def read(self) -> Given:
@@ -134,6 +136,8 @@ class _Reader:
     def _words(self, cell: str, index: int, choices: set[int]) -> str:
         heading = self._columns[index]
         match holds := self._table[heading.key].holds:
+            case "id" | "order":
+                return cell
             case "name":
                 return cells.quoted([cell])
             case "names":
@@ -144,12 +148,13 @@ class _Reader:
                 return cells.quoted(self._names.referred(cell))
             case "flag":
                 return "yes" if cells.is_yes(cell) else ""
+        cell = cells.with_iso_dates(cell, self._orders)
         return cells.value(cell, holds, self._unit(heading), self._sheet.delimiter)
 
     def _heading_words(self, heading: Heading, column: Column) -> str:
         if column.heading_holds == "name":
             return cells.quoted([heading.text])
-        return cells.value(heading.text, column.heading_holds, "", "")
+        return cells.value(cells.with_iso_dates(heading.text, self._orders), column.heading_holds, "", "")
 
     def _statement(self, wording: str, column: Column, holes: dict[str, str]) -> Statement:
         def filled(text: str) -> Statement:

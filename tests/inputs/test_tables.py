@@ -120,6 +120,18 @@ def test_a_fault_names_its_row_and_cause(row, message):
         plan(CLEAN + row)
 
 
+def test_a_columns_dates_show_whether_day_or_month_comes_first():
+    def due(*dates):
+        return said("Task,Hours,Due\n" + "".join(f"T{i},1,{each}\n" for i, each in enumerate(dates)))[1].split()[-1]
+
+    assert (
+        due("3/4/2027", "19/4/2027") == due("4/3/27", "4/19/27") == due("03.04.2027") == due("2027/4/3") == "2027-04-03"
+    )
+    for unclear, cause in (("3/4/2027", "day or the month"), ("46465", "serial number")):
+        with pytest.raises(llmp.InputError, match=cause):
+            due(unclear)
+
+
 def test_rows_of_one_name_stay_two_tasks_and_a_choice_stays_a_choice():
     assert said("ID,Task,Days,Who,After\n1,Review,1,Ana or Ben,\n2,Review,2,anyone,1\n")[2:] == [
         *("Review #2 takes 2 days", "Review #2 needs either Ana, Ben", "Review #2 comes after Review #1")
