@@ -1,11 +1,12 @@
-"""`--csv`, `--ical`, `--date` and `--html`."""
+"""`--csv`, `--ical` and `--html`."""
 
+import glob
 import os
+import re
 import stat
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import date
 from pathlib import Path
 
 from llmp.cli import terminal
@@ -16,12 +17,11 @@ from llmp.results import Result
 from llmp.solution import Solution
 
 _EXPORTS = ("csv", "ical", "html", "save")
-# Leaves room for the longest timetable before the year 9999.
-_LAST_YEAR = 9000
+_NAME = "{name}"
 
 
 def check_exports(options: Namespace, *domains: str | Path) -> None:
-    """Refuses a bad date or path at once. `domains` are those that the command reads though no option names them."""
+    """Refuses a bad path at once. `domains` are those that the command reads though no option names them."""
     given = vars(options)
     taken: set[object] = set()
     for option in _EXPORTS:
@@ -48,14 +48,14 @@ def write_report(options: Namespace, result: Result) -> None:
 
 def write_exports(options: Namespace, solution: Solution) -> None:
     """A file that cannot be written makes the status `error`, and the steps stay."""
-    from llmp.report.exports import time_zero, to_csv, to_ical
+    from llmp.report.exports import to_csv
 
     is_solved, is_provisional = solution.status == "solved", bool(solution.steps)
     if not is_solved:
         for name in filter(None, (options.csv, options.ical)):
             if is_provisional:
                 _not_written(name, "the plan is not confirmed", solution)
-            elif _identity(name):
+            elif _exists(name):
                 _not_written(name, "there is no plan", solution)
     write_report(options, solution)
     if not is_solved:
@@ -63,18 +63,47 @@ def write_exports(options: Namespace, solution: Solution) -> None:
     if options.csv:
         _write(options.csv, to_csv(solution), "", solution)
     if options.ical and solution.timetable:
-        timetable = solution.timetable
-        zero = time_zero(timetable.calendar, _first_day(options), date.today())
-        start = "" if timetable.calendar.has_clock else f", starting at {zero:%H:%M}"
-        _write(options.ical, to_ical(timetable, zero), f", with {zero:%Y-%m-%d} as the first day{start}", solution)
+        _write_calendars(options, solution)
     elif options.ical:
         _not_written(options.ical, "this plan has no times", solution)
 
 
+def _write_calendars(options: Namespace, solution: Solution) -> None:
+    """With `{name}` in the file's name, each person, machine or vehicle gets a calendar of their own."""
+    from llmp.report.exports import first_moment, to_ical
+
+    assert solution.timetable
+    calendar, zero = solution.timetable.calendar, first_moment(solution)
+    start = "" if calendar.has_clock else f", starting at {zero:%H:%M}"
+    remark = f", with {zero:%Y-%m-%d} as the first day{start}, in {zero.tzinfo} time"
+    if _NAME not in options.ical:
+        _write(options.ical, to_ical(solution), remark, solution)
+        return
+    files: dict[str, str] = {}
+    for resource in dict.fromkeys(name for entry in solution.timetable.entries for name in entry.resources):
+        stem = re.sub(r"\W+", "-", resource).strip("-")
+        stem = stem if stem and stem.casefold() not in map(str.casefold, files) else f"{stem}-{len(files) + 1}"
+        files[stem] = resource
+        name = options.ical.replace(_NAME, stem)
+        try:
+            check_exports(Namespace(**{**vars(options), "ical": name}))
+        except InputError as error:
+            _fail(str(error), solution)
+        else:
+            _write(name, to_ical(solution, resource), remark, solution)
+    if not files:
+        _not_written(options.ical, "no step needs anyone", solution)
+
+
 def _not_written(name: str, cause: str, result: Result) -> None:
-    stale = " The file of that name is from before, and is now out of date." if _identity(name) else ""
+    stale = " The file of that name is from before, and is now out of date." if _exists(name) else ""
     message = f"{name} was not written, as {cause}.{stale}"
     result.issues.append(Issue(severity="warning", code="not-exported", message=message))
+
+
+def _exists(name: str) -> bool:
+    path = Path(name).expanduser()
+    return any(map(_identity, path.parent.glob(glob.escape(path.name).replace(_NAME, "*"))))
 
 
 def _inputs(given: Mapping[str, object], domains: Sequence[str | Path]) -> Iterator[str | Path | int]:
@@ -101,22 +130,15 @@ def _identity(file: str | Path | int) -> tuple[int, int] | None:
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
-def _first_day(options: Namespace) -> date | None:
-    if options.date is None:
-        return None
-    try:
-        if (day := date.fromisoformat(options.date)).year < _LAST_YEAR:
-            return day
-    except ValueError:
-        pass
-    raise InputError(f"--date takes a day such as 2027-03-01, not '{options.date}'.")
-
-
 def _write(name: str, content: bytes, remark: str, result: Result) -> None:
     try:
         Path(name).expanduser().write_bytes(content)
     except OSError as error:
-        result.status = "error"
-        result.issues.append(Issue(code="not-exported", message=f"{name}: cannot be written: {error.strerror}"))
+        _fail(f"{name}: cannot be written: {error.strerror}", result)
     else:
         terminal.note(f"Wrote {name}{remark}.")
+
+
+def _fail(message: str, result: Result) -> None:
+    result.status = "error"
+    result.issues.append(Issue(code="not-exported", message=message))

@@ -14,7 +14,7 @@ from llmp.domain.timeline.anchor import Anchor
 from llmp.errors import InputError
 from llmp.files import MAX_FILE_BYTES, decode, read_text
 from llmp.reading.options import ReadOptions
-from llmp.report.text import describe_issues, describe_outcome, describe_reading
+from llmp.report.text import describe_issues, describe_reading, describe_result
 from llmp.results import Status
 from llmp.solution import Solution
 
@@ -29,8 +29,7 @@ def plan(options: Namespace) -> Status:
         nonlocal issues_shown
         issues_shown = len(result.issues)
         if not options.json:
-            lines = [*describe_reading(result), *describe_outcome(result), *describe_issues(result.issues)]
-            terminal.show("\n".join(lines).rstrip())
+            terminal.show("\n".join(describe_result(result)).rstrip())
 
     text, reading, solving = task_text(options.task), read_options(options), solve_options(options)
     result = commands.plan(

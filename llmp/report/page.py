@@ -7,14 +7,18 @@ from xml.etree.ElementTree import Element
 
 from llmp.errors import Issue
 from llmp.execution.records import Run, RunStep
+from llmp.language.times.saying import say_duration
 from llmp.pddl.formulas import counted
-from llmp.report.gantt import gantt_chart
+from llmp.report.gantt import gantt_charts
 from llmp.report.graph import dependency_graph, direct_links
 from llmp.report.history import log, replans
 from llmp.report.markup import Content, tag, written
-from llmp.report.reading import reading_table
+from llmp.report.overview import overview
+from llmp.report.reading import UNREAD, reading_table
 from llmp.report.step_links import Trace, trace
+from llmp.report.text import has_long_reading
 from llmp.results import Result
+from llmp.scheduling.shared.overview import Overview
 
 MAX_DRAWN_STEPS = 200
 
@@ -59,29 +63,52 @@ def _report(result: Result) -> Element:
     return tag("div.llmp.tex2jax_ignore.mathjax_ignore", tag("style", style), tag("main", _sections(result)))
 
 
-def _sections(result: Result) -> Iterator[Content]:
-    run, traced = result if isinstance(result, Run) else None, trace(result)
+def verdict(result: Result) -> Element:
     mood = "good" if result.ok else "open" if result.status in ("needs_input", "gave_up", "running") else "bad"
-    yield tag(f"header.{mood}", tag("h1", _headline(result)), tag("p.faint", " · ".join(_particulars(result))))
-    yield _section("Questions", _listed("ul.doubt", result.questions))
-    faults = [tag(f"li.{issue.severity}", _said(issue)) for issue in result.issues]
-    yield _section("Faults and warnings", tag("ul.issues", faults) if faults else None)
-    yield _section("Answer", tag("p.lines", run.answer) if run and run.answer else None)
-    yield _section("Goal", _listed("ul", run.goal) if run else None)
-    yield _section("Understood", reading_table(result) if result.reading else None)
-    yield _section("Assumed", _listed("ul.doubt", result.assumptions))
-    if timetable := traced.timetable:
-        chart = tag("div.wide", gantt_chart(timetable, [step.id for step in traced.steps]))
-        yield _section("Timetable", [chart, tag("p", " ".join(timetable.remarks()))])
+    return tag(f"header.{mood}", tag("h1", _headline(result)), tag("p.faint", " · ".join(_particulars(result))))
+
+
+def faults(result: Result) -> Element | None:
+    entries = [tag(f"li.{issue.severity}", _said(issue)) for issue in result.issues]
+    return tag("ul.issues", entries) if entries else None
+
+
+def plan_sections(result: Result, has_graph: bool = True) -> Iterator[Element | None]:
+    """The plan itself: its charts or tables, its steps, and what waits for what."""
+    run, traced = result if isinstance(result, Run) else None, trace(result)
+    timetable = traced.timetable
+    if timetable:
+        is_overview = isinstance(timetable, Overview)
+        numbers = [step.id for step in traced.steps]
+        drawn = overview(timetable) if isinstance(timetable, Overview) else gantt_charts(timetable, numbers)
+        remarks = tag("p", " ".join(timetable.remarks()))
+        yield section(getattr(timetable, "title", "Timetable"), [remarks, *drawn])
+        if is_overview and not run:
+            return
     links = direct_links(traced.steps)
-    yield _section("Steps", _step_table(traced, links, is_run=bool(run)) if traced.steps else None)
-    yield _section("Replans", list(replans(run)) if run else None)
-    if len(traced.steps) > MAX_DRAWN_STEPS:
-        yield _section("Dependencies", tag("p.faint", f"A plan of more than {MAX_DRAWN_STEPS} steps is not drawn."))
-    elif len(traced.steps) > 1 and traced.is_linked:
-        yield _section("Dependencies", tag("div.wide", dependency_graph(traced.steps, links)))
+    yield section("Steps", _step_table(traced, links, is_run=bool(run)) if traced.steps else None)
+    yield section("Replans", list(replans(run)) if run else None)
+    if has_graph and len(traced.steps) > MAX_DRAWN_STEPS:
+        yield section("Dependencies", tag("p.faint", f"A plan of more than {MAX_DRAWN_STEPS} steps is not drawn."))
+    elif has_graph and len(traced.steps) > 1 and traced.is_linked:
+        yield section("Dependencies", tag("div.wide", dependency_graph(traced.steps, links)))
+
+
+def _sections(result: Result) -> Iterator[Content]:
+    run = result if isinstance(result, Run) else None
+    yield verdict(result)
+    yield section("To confirm" if result.provisional else "Questions", listed("ul.doubt", result.questions))
+    yield section("Faults and warnings", faults(result))
+    yield section("Answer", tag("p.lines", run.answer) if run and run.answer else None)
+    yield section("Goal", listed("ul", run.goal) if run else None)
+    reading = [
+        section("Understood", reading_table(result) if result.reading else None),
+        section("Not read", listed("ul.doubt", [f"{each.text} ({UNREAD[each.reason]})" for each in result.unread])),
+        section("Assumed", listed("ul.doubt", result.assumptions)),
+    ]
+    yield [plan_sections(result), reading[::-1]] if has_long_reading(result) else [reading, plan_sections(result)]
     if result.explanation and not run and "explain" in result.usage:
-        yield _section("In words", tag("p.lines", result.explanation))
+        yield section("In words", tag("p.lines", result.explanation))
     if run and run.events:
         yield tag("details", tag("summary", "The run's report"), tag("p.lines", run.explanation))
         yield tag("details", tag("summary", "The run's log"), log(run))
@@ -91,6 +118,8 @@ def _sections(result: Result) -> Iterator[Content]:
 
 def _headline(result: Result) -> str:
     headline = _HEADLINES[result.status]
+    if result.provisional:
+        return f"There is {'a' if result.steps else 'no'} plan, if the task was understood rightly"
     if result.status == "solved" and not result.steps:
         headline = "No step is needed"
     elif result.status == "valid" and result.steps:
@@ -108,8 +137,8 @@ def _particulars(result: Result) -> Iterator[str]:
         yield counted(max(result.revision - 1, 0), "replan")
     elif result.steps:
         yield counted(len(result.steps), "step")
-        if result.makespan is not None:
-            yield f"makespan {result.makespan} min"
+        if result.makespan is not None and not isinstance(getattr(result, "timetable", None), Overview):
+            yield f"{say_duration(round(result.makespan * 60))} in all"
         elif result.cost not in (None, len(result.steps)):
             yield f"cost {result.cost}"
         yield "validated"
@@ -137,7 +166,10 @@ def _step_table(traced: Trace, links: dict[int, list[int]], is_run: bool) -> Ele
     if is_run:
         columns["Outcome"] = [list(_outcome(step)) for step in traced.steps]
     cells = ["td.faint.tight" if name == "#" else "td.tight" if name == "When" else "td" for name in columns]
-    rows = [tag("tr", map(tag, cells, row)) for row in zip(*columns.values(), strict=True)]
+    rows = [
+        tag("tr", map(tag, cells, row), data_step=step.id)
+        for step, *row in zip(traced.steps, *columns.values(), strict=True)
+    ]
     heading = tag("thead", tag("tr", [tag("th", name) for name in columns]))
     return tag("div.wide", tag("table.steps", heading, tag("tbody", rows)))
 
@@ -161,9 +193,9 @@ def _said(issue: Issue) -> str:
     return f"{place}: {issue.message}" if place else issue.message
 
 
-def _listed(name: str, entries: list[str]) -> Element | None:
+def listed(name: str, entries: list[str]) -> Element | None:
     return tag(name, [tag("li", entry) for entry in entries]) if entries else None
 
 
-def _section(title: str, content: Element | list[Element] | None) -> Element | None:
+def section(title: str, content: Element | list[Element] | None) -> Element | None:
     return None if content is None or content == [] else tag("section", tag("h2", title), content)

@@ -1,42 +1,56 @@
-"""Each sentence beside what was understood, with what was not used marked."""
+"""Each sentence beside what was understood, with what was not read marked."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-from llmp.errors import Issue
-from llmp.language.words import HAN
+from llmp.reading.claims import Part, Reading, Span
 from llmp.report.markup import Content, tag
-from llmp.results import Result, SentenceReading
+from llmp.results import Result
+from llmp.solution import Solution
+
+UNREAD: Mapping[str, str] = {
+    "aside": "No bearing on the plan",
+    "replaced": "Corrected later",
+    "inexpressible": "This domain has no way to say it",
+    "unknown": "Not understood",
+}
 
 
 def reading_table(result: Result) -> Element:
     """A task that was typed as statements has no sentences to stand beside them."""
     if all(entry.statements == (entry.sentence,) for entry in result.reading):
         return tag("ul.statements", [tag("li", entry.sentence) for entry in result.reading])
-    unused = [issue for issue in result.issues if issue.code == "unused-words"]
-    return tag(
-        "table.reading",
-        tag("thead", tag("tr", tag("th", "You wrote"), tag("th", "llmp understood"))),
-        tag("tbody", [_row(entry, unused) for entry in result.reading]),
-    )
+    reading = result.understood if isinstance(result, Solution) else Reading()
+    has_parts = len(reading.parts) == len(result.reading)
+    rows = []
+    for index, entry in enumerate(result.reading):
+        sentence: Content = marked(reading, reading.parts[index]) if has_parts else entry.sentence
+        if entry.statements:
+            understood = tag("td", tag("ul.statements", [tag("li", statement) for statement in entry.statements]))
+        else:
+            sentence, understood = tag("mark", entry.sentence), tag("td.faint", "Not used")
+        rows.append(tag("tr", tag("td", sentence, dir="auto"), understood))
+    heading = tag("thead", tag("tr", tag("th", "You wrote"), tag("th", "llmp understood")))
+    return tag("table.reading", heading, tag("tbody", rows))
 
 
-def _row(entry: SentenceReading, unused: Sequence[Issue]) -> Element:
-    if not entry.statements:
-        return tag("tr", tag("td", tag("mark", entry.sentence), dir="auto"), tag("td.faint", "Not used"))
-    quoted = f', in "{entry.sentence}"'
-    lists = [each.message.removesuffix(quoted).partition(": ")[2] for each in unused if each.message.endswith(quoted)]
-    words = [word for listed in lists for word in listed.split(", ") if word]
-    return tag(
-        "tr",
-        tag("td", _marked(entry.sentence, words), dir="auto"),
-        tag("td", tag("ul.statements", [tag("li", statement) for statement in entry.statements])),
-    )
+def marked(reading: Reading, part: Part) -> Iterator[Content]:
+    """The sentence's words. Those behind a statement carry its positions among the part's claims."""
+    if part.span is None:
+        yield part.sentence
+        return
+    spans = [*(span for claim in part.claims for span in claim.spans), *(each.span for each in part.unread)]
+    edges = sorted({*part.span, *(edge for span in spans for edge in span if part.span[0] < edge < part.span[1])})
+    for piece in pairwise(edges):
+        claims = [str(i) for i, claim in enumerate(part.claims) if any(_holds(span, piece) for span in claim.spans)]
+        if reason := next((each.reason for each in part.unread if _holds(each.span, piece)), None):
+            yield tag(f"mark.{reason}", reading.words(piece), title=UNREAD[reason])
+        else:
+            yield (
+                tag("span.used", reading.words(piece), data_claims=" ".join(claims)) if claims else reading.words(piece)
+            )
 
 
-def _marked(sentence: str, words: list[str]) -> Iterator[Content]:
-    choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    whole = rf"((?<![^\W{HAN}])(?:{choices})(?![^\W{HAN}]))"
-    for index, piece in enumerate(re.split(whole, sentence, flags=re.IGNORECASE) if words else [sentence]):
-        yield tag("mark", piece, title="Not used") if index % 2 else piece
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]

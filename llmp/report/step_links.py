@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass, replace
 
 from llmp.domain.scene import Scene
-from llmp.domain.timeline.calendar import Calendar
 from llmp.execution.journal import new_event
 from llmp.execution.records import Run, RunStep
 from llmp.execution.schedules import SchedulePlanner
@@ -13,6 +12,7 @@ from llmp.execution.task import Task, freeze
 from llmp.pddl.model import PlanStep
 from llmp.results import Result
 from llmp.scheduling.kinds import kind_of
+from llmp.scheduling.shared.overview import Overview
 from llmp.scheduling.timetable import Entry, Timetable, seconds
 from llmp.solution import Solution
 
@@ -33,11 +33,14 @@ def trace(result: Result) -> Trace:
         state = RunState(result.events)
         return _timed(result.steps, state.knowledge.scene, [state.entries[step.id].step for step in result.steps])
     steps = [RunStep(id=number, **asdict(step)) for number, step in enumerate(result.steps, 1)]
-    if not (isinstance(result, Solution) and result.scene and len(result.plan) == len(steps) > 0):
-        return Trace(steps, is_linked=False)
+    timetable = result.timetable if isinstance(result, Solution) else None
+    if not (isinstance(result, Solution) and result.scene and len(result.plan) == len(steps) > 0) or isinstance(
+        timetable, Overview
+    ):
+        return Trace(steps, timetable, is_linked=False)
     linked = _linked(steps, result.scene, list(result.plan))
     found = Trace(linked or steps) if steps[0].start is None else _timed(linked or steps, result.scene, [*result.plan])
-    return replace(found, is_linked=bool(linked))
+    return replace(found, timetable=timetable or found.timetable, is_linked=bool(linked))
 
 
 def _linked(steps: list[RunStep], scene: Scene, plan: list[PlanStep]) -> list[RunStep] | None:
@@ -58,10 +61,13 @@ def _linked(steps: list[RunStep], scene: Scene, plan: list[PlanStep]) -> list[Ru
 def _timed(steps: list[RunStep], scene: Scene, plan: list[PlanStep]) -> Trace:
     if kind := kind_of(scene.folder.pddl):
         # The scheduling model's own facts would mean nothing to the user.
-        return Trace([replace(step, done_when=()) for step in steps], kind.lay_out(scene, plan)[0])
+        steps, timetable = [replace(step, done_when=()) for step in steps], kind.lay_out(scene, plan)[0]
+        if len(timetable.entries) == len(steps):
+            return Trace(steps, timetable)
     entries = tuple(
         Entry(start=seconds(start), end=seconds(start + (planned.duration or 0)), name=step.text, title=step.text)
         for step, planned in zip(steps, plan, strict=True)
         for start in [planned.start or 0]
     )
-    return Trace(steps, Timetable(entries=entries, calendar=Calendar(), opens=0, left_out=()))
+    opens = min(entry.start for entry in entries) if scene.calendar.has_clock else 0
+    return Trace(steps, Timetable(entries=entries, calendar=scene.calendar, opens=opens, left_out=()))

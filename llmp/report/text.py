@@ -8,10 +8,29 @@ from llmp.files import read_text
 from llmp.results import Result
 
 _SOURCE_WIDTH = 120
+_SHORT_READ_BACK = 40
 _UNREAD = {"aside": "no bearing on the plan", "replaced": "corrected later", "inexpressible": "no way to say it"}
 
 
+def describe_result(result: Result) -> Iterator[str]:
+    """A short read-back leads up to the answer. A long one would bury it, and so comes last."""
+    answer = [*describe_outcome(result), *describe_issues(result.issues)]
+    if has_long_reading(result):
+        yield from [*answer, *[""] * bool(answer), *_doubts(result), *_read_back(result)]
+    else:
+        yield from [*describe_reading(result), *answer]
+
+
+def has_long_reading(result: Result) -> bool:
+    return sum(1 for _ in _read_back(result)) > _SHORT_READ_BACK
+
+
 def describe_reading(result: Result) -> Iterator[str]:
+    yield from _read_back(result)
+    yield from _doubts(result)
+
+
+def _read_back(result: Result) -> Iterator[str]:
     """The statements are printed so that they can be saved, corrected and planned again."""
     if result.reading:
         yield f"Understood ({result.domain}):"
@@ -20,6 +39,9 @@ def describe_reading(result: Result) -> Iterator[str]:
                 yield f"  # {entry.sentence}"
             yield from (f"  {statement}" for statement in entry.statements)
         yield ""
+
+
+def _doubts(result: Result) -> Iterator[str]:
     unread = [f'"{each.text}" ({_UNREAD[each.reason]})' for each in result.unread if each.reason in _UNREAD]
     yield from _section("Set aside:", unread)
     yield from _section("Assumed:", result.assumptions)
@@ -37,7 +59,7 @@ def describe_outcome(result: Result) -> Iterator[str]:
     if result.status == "solved" and (timetable := getattr(result, "timetable", None)):
         from llmp.report.text_gantt import describe_timetable
 
-        yield f"Timetable (validated, {_proof(result)}):"
+        yield f"{getattr(timetable, 'title', 'Timetable')} (validated, {_proof(result)}):"
         yield from describe_timetable(timetable)
     elif result.status == "solved":
         yield f"Plan ({describe_quality(result)}):"

@@ -14,9 +14,11 @@ from hypothesis import strategies as st
 import llmp
 from llmp.cli.main import main
 from llmp.execution.records import RunStep
+from llmp.reading.claims import Part, Reading, Unread
 from llmp.report.graph import direct_links
 from llmp.report.page import page
 from llmp.results import SentenceReading
+from llmp.solution import Solution
 
 ROOT = Path(__file__).parents[2]
 MARKUP = "</td><script>document.title='x'</script><img src=x.png>"
@@ -98,7 +100,7 @@ def test_in_a_browser_words_stay_text_and_bars_stand_at_their_times(shown, tmp_p
 def test_a_plan_shows_its_reading_changes_and_dependencies():
     result = llmp.plan(TASK, "delivery")
     report = Parsed(result._repr_html_())
-    assert "Ada is in the gym with a <b>towel</b> & Max is in the hall." in report.texts("td")
+    assert "Ada is in the gym with a <b>towel</b> & Max is in the hall." in report.texts("span", "used")
     assert report.texts("mark") == ["Thanks!"]
     assert set(result.assumptions) <= set(report.texts("li"))
     assert f"{MARKUP} is in hall" in report.texts("li", "new") and f"{MARKUP} is in gym" in report.texts("li", "gone")
@@ -109,9 +111,9 @@ def test_a_plan_shows_its_reading_changes_and_dependencies():
 
 def test_unused_words_are_marked_in_their_sentence():
     sentence = "Take the mug to room 7, not room 17."
-    warning = llmp.Issue(severity="warning", code="unused-words", message=f'Not used: 7, in "{sentence}"')
-    result = llmp.Result(status="needs_input", reading=[SentenceReading(sentence=sentence, statements=("x",))])
-    result.issues.append(warning)
+    part = Part(sentence, (0, len(sentence)), unread=(Unread((21, 22), "unknown"),))
+    result = Solution(status="needs_input", reading=[SentenceReading(sentence=sentence, statements=("x",))])
+    result.understood = Reading(sentence, (part,))
     assert Parsed(page(result)).texts("mark") == ["7"]
 
 
@@ -121,7 +123,7 @@ def test_a_stored_run_shows_its_replan(tmp_path):
     @tools.action("move")
     def move(robot, source, target):
         if (source, target) == ("hall", "study"):
-            raise RuntimeError("<locked>")
+            raise llmp.StepFailed("<locked>")
 
     solution = llmp.plan("now: the robot is in hall. rooms: attic. goal: the robot is in study", "delivery")
     run = llmp.run(solution, tools, retries=0)

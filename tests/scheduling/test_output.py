@@ -38,7 +38,7 @@ def test_exports_keep_the_users_words_as_text(tmp_path):
     ]
     assert rb"SUMMARY:=SUM(A1)\; x\,\\y" in (tmp_path / "a.ics").read_bytes()
     first, second = icalendar.Calendar.from_ical((tmp_path / "a.ics").read_bytes()).walk("VEVENT")
-    assert (first.decoded("dtstart"), second.decoded("dtend")) == (datetime(2031, 3, 7, 9), datetime(2031, 3, 7, 10))
+    assert (f"{first.start:%F %R}", f"{second.end:%F %R}") == ("2031-03-07 09:00", "2031-03-07 10:00")
     assert first["uid"] != second["uid"]
 
 
