@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from llmp.api import check, plan, resume, run, runs, solve, translate, validate
+    from llmp.api import check, compare, plan, resume, run, runs, solve, translate, validate
     from llmp.async_api import aplan, aresume, arun
     from llmp.errors import InputError, Issue, LlmpError, StepFailed, UnavailableError
     from llmp.execution.records import Event, Run
@@ -42,6 +42,7 @@ __all__ = [
     "aresume",
     "arun",
     "check",
+    "compare",
     "open_model",
     "plan",
     "resume",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -116,10 +117,16 @@ def solve(
     )
 
 
-def check(domain: str | Path, problem: str | Path | None = None) -> Result:
-    """Find every fault in the files. Warnings leave the status `valid`."""
+def check(domain: str | Path, problem: str | Path | None = None, *more: str | Path) -> Result:
+    """Find every fault in the files. Warnings leave the status `valid`.
+
+    With several problems, or a folder of them, the result also has `files` and `summary`.
+    """
     from llmp import pddl_files
 
+    if problem is not None and (more or os.path.isdir(problem)):  # noqa: PTH112
+        problems = [path_or_text(each, f"problem {number}") for number, each in enumerate((problem, *more), 1)]
+        return pddl_files.check_many(path_or_text(domain, "domain"), problems)
     return pddl_files.check(
         path_or_text(domain, "domain"), None if problem is None else path_or_text(problem, "problem")
     )
@@ -132,6 +139,14 @@ def validate(domain: str | Path, problem: str | Path, plan: str | Path, *, toler
     return pddl_files.validate(
         path_or_text(domain, "domain"), path_or_text(problem, "problem"), path_or_text(plan, "plan"), tolerance
     )
+
+
+def compare(domain: str | Path, problem: str | Path, reference: str | Path) -> Result:
+    """`valid` if the problems are the same task up to renaming and order. If not, the issues are what differs."""
+    from llmp import pddl_files
+
+    given = path_or_text(domain, "domain"), path_or_text(problem, "problem"), path_or_text(reference, "reference")
+    return pddl_files.compare(*given)
 
 
 def run(

@@ -79,3 +79,21 @@ question("The arm holds nothing, but (arm-empty) is missing.") :- init(arm_empty
 derived(clear; arm_empty).
 init(clear(B)) :- is(B,block), not given_init(on(_,B)), not given_init(holding(B)).
 init(arm_empty) :- not given_init(holding(_)).
+
+% What holds in every state that meets a goal. A pile's end is open unless the goal closes it.
+#program complete.
+piled(B) :- given_goal(on(B,_)).
+piled(B) :- given_goal(on(_,B)).
+holdable(B) :- is(B,block), not piled(B), not given_goal(on_table(B)), not given_goal(clear(B)),
+    not given_goal(arm_empty), not given_goal(holding(_)).
+goal(arm_empty) :- not holdable(_), not given_goal(holding(_)).
+bottom(B) :- is(B,block), not given_goal(on(B,_)), not given_goal(holding(B)).
+reaches(B,B) :- bottom(B).
+reaches(B,A) :- reaches(B,S), given_goal(on(A,S)).
+pile(B,T) :- reaches(B,T), not given_goal(on(_,T)).
+open_tops(N) :- N = #count { T : pile(_,T), not given_goal(clear(T)) }.
+open_bottoms(N) :- N = #count { B : bottom(B), not given_goal(on_table(B)) }.
+goal(on_table(B)) :- pile(B,T), not holdable(B), open_tops(0).
+goal(on_table(B)) :- pile(B,T), not holdable(B), open_tops(1), not given_goal(clear(T)).
+goal(clear(T)) :- pile(B,T), not holdable(T), open_bottoms(0).
+goal(clear(T)) :- pile(B,T), not holdable(T), open_bottoms(1), not given_goal(on_table(B)).

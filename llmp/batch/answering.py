@@ -7,7 +7,7 @@ from typing import Any
 
 from llmp import pipeline
 from llmp.batch.domains import Domains
-from llmp.batch.scoring import Verdict, judge
+from llmp.batch.scoring import Verdict, is_same_task, judge
 from llmp.batch.sharing import SharedModel
 from llmp.batch.tasks import Task
 from llmp.batch.workers import Workers, WorkersLostError
@@ -29,27 +29,29 @@ class Answerer:
         self._model, self._workers, self._domains = model, workers, domains
         self._remotely = replace(solving, solver=self._search)
 
-    def answer(self, task: Task) -> tuple[Result, Verdict | None]:
+    def answer(self, task: Task) -> tuple[Result, Verdict | None, bool | None]:
         """Whatever goes wrong with a task is its result. A task that got no try has no verdict."""
         try:
             # The reference comes first, so that no time goes into an answer that could not be scored.
             reference = task.reference and self._domains.reference(task.reference, task.reference_domain, task.domain)
             result = self._result(task)
             if task.judge:
-                return result, task.judge(result)
-            return result, judge(reference, result, self._remotely) if reference else None
+                return result, task.judge(result), None
+            if not reference:
+                return result, None, None
+            return result, judge(reference, result, self._remotely), is_same_task(reference, result)
         except WorkersLostError:
             raise
         except UnavailableError as error:
-            return Result(status="unavailable", issues=[Issue(code="unavailable", message=str(error))]), None
+            return Result(status="unavailable", issues=[Issue(code="unavailable", message=str(error))]), None, None
         except LlmpError as error:
             code = "bad-input" if isinstance(error, InputError) else "worker-died"
-            return Result(status="error", issues=[Issue(code=code, message=str(error))]), None
+            return Result(status="error", issues=[Issue(code=code, message=str(error))]), None, None
         except Exception as error:
             if os.environ.get("LLMP_DEBUG"):
                 raise
             message = f"This is a bug in llmp: {error!r}. Set LLMP_DEBUG=1 to see where."
-            return Result(status="error", issues=[Issue(code="bug", message=message)]), None
+            return Result(status="error", issues=[Issue(code="bug", message=message)]), None, None
         finally:
             self._model.release()
 

@@ -53,11 +53,14 @@ class Tally:
     resumed: int = 0
     statuses: Counter[str] = field(default_factory=Counter)
     verdicts: Counter[str] = field(default_factory=Counter)
+    same_tasks: Counter[bool] = field(default_factory=Counter)
 
     def add(self, line: Line) -> None:
         self.statuses[line["status"]] += 1
         if verdict := line.get("verdict"):
             self.verdicts[str(verdict)] += 1
+        if line.get("same_task") is not None:
+            self.same_tasks[bool(line["same_task"])] += 1
 
 
 def run_batch(
@@ -104,8 +107,8 @@ def run_batch(
         answerer = Answerer(options.reading, options.solving, model, workers, Domains())
 
         def line_of(task: Task) -> Line:
-            result, verdict = answerer.answer(task)
-            head = {"format": FORMAT, "id": task.id, "verdict": verdict}
+            result, verdict, same_task = answerer.answer(task)
+            head = {"format": FORMAT, "id": task.id, "verdict": verdict, "same_task": same_task}
             return head | result.to_dict() | {"fingerprint": fingerprints.of(task), "settings": settings}
 
         on_start(tally)

@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 from llmp.domain.scene import Scene
 from llmp.language.words import name_key, name_words
+from llmp.pddl_files import compare_scenes
 from llmp.results import Result
 from llmp.scheduling.kinds import validate
 from llmp.solution import Solution, SolveOptions
@@ -33,6 +34,14 @@ def judge(reference: Scene, result: Result, solving: SolveOptions | None = None)
         return "declined"
     outcome = replace(solving or SolveOptions(), quality="fast").search(reference)
     return "right" if outcome.status == "unsolvable" else "wrong"
+
+
+def is_same_task(reference: Scene, result: Result) -> bool | None:
+    """A plan can work on the reference by luck. None with no problem, another domain, or no answer in time."""
+    scene = result.scene if isinstance(result, Solution) else None
+    if scene is None or scene.folder.pddl != reference.folder.pddl:
+        return None
+    return compare_scenes(scene, reference, seconds=5, explain=False).same
 
 
 def works_on(reference: Scene, result: Result, loose_names: bool = False) -> bool:

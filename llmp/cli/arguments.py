@@ -45,9 +45,14 @@ def build_parser() -> argparse.ArgumentParser:
     _add_solving(solve)
     _add_report(solve)
 
-    check = command("check", "pddl_files:check", "report every fault in a domain, its folder and a problem")
+    check = command("check", "pddl_files:check", "report every fault in a domain, its folder and problems")
     check.add_argument("domain", metavar="DOMAIN", help=_DOMAIN)
-    check.add_argument("problem", metavar="PROBLEM", nargs="?", help="a PDDL problem file")
+    check.add_argument("problems", metavar="PROBLEM", nargs="*", help="PDDL problem files, or folders of them")
+
+    compare = command("compare", "pddl_files:compare", "say whether two PDDL problems are the same task")
+    compare.add_argument("domain", metavar="DOMAIN", help=_DOMAIN)
+    compare.add_argument("problem", metavar="PROBLEM", help="a PDDL problem file")
+    compare.add_argument("reference", metavar="REFERENCE", help="the PDDL problem to compare it with")
 
     validate = command("validate", "pddl_files:validate", "replay a plan")
     validate.add_argument("domain", metavar="DOMAIN", help=_DOMAIN)

@@ -102,3 +102,5 @@ def _describe(tally: Tally) -> Iterator[str]:
         shown = [name for name in VERDICTS if verdicts[name] or name in ("right", "wrong", "declined")]
         scores = ", ".join(f"{verdicts[name]} {VERDICTS[name]}" for name in shown)
         yield f"Of {verdicts.total()} with a reference: {scores}."
+    if same := tally.same_tasks:
+        yield f"Of {same.total()} compared with it, {same[True]} posed the very same task."

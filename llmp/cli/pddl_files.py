@@ -1,7 +1,8 @@
-"""`solve`, `check` and `validate`. Each imports only what it needs, which is most of its time on a small task."""
+"""The commands on PDDL files. Each imports only what it needs, since that is most of its time on a small task."""
 
 import os
 from argparse import Namespace
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from llmp.cli import terminal
@@ -10,6 +11,7 @@ from llmp.report.text import counted, describe_issues, describe_outcome, describ
 from llmp.results import Result, Status
 
 if TYPE_CHECKING:
+    from llmp.pddl.tally import Tally
     from llmp.solution import SolveOptions
 
 
@@ -32,8 +34,18 @@ def solve(options: Namespace) -> Status:
 def check(options: Namespace) -> Status:
     from llmp import pddl_files
 
-    result = pddl_files.check(options.domain, options.problem)
+    if len(options.problems) > 1 or any(map(os.path.isdir, options.problems)):
+        many = pddl_files.check_many(options.domain, options.problems)
+        return _report(options, many, "\n".join(_summary(many)))
+    result = pddl_files.check(options.domain, *options.problems)
     return _report(options, result, _tally(result))
+
+
+def compare(options: Namespace) -> Status:
+    from llmp import pddl_files
+
+    result = pddl_files.compare(options.domain, options.problem, options.reference)
+    return _report(options, result, result.explanation or "")
 
 
 def validate(options: Namespace) -> Status:
@@ -62,6 +74,15 @@ def _report(options: Namespace, result: Result, conclusion: str) -> Status:
     else:
         terminal.show("\n".join([*describe_issues(result.issues), conclusion]))
     return result.status
+
+
+def _summary(result: "Tally") -> Iterator[str]:
+    if result.summary:
+        width = max(len(kind.code) for kind in result.summary)
+        yield f"\n{'Kind':<{width}}  Severity  Faults  Files"
+        yield from (f"{k.code:<{width}}  {k.severity:<8}  {k.faults:>6}  {k.files:>5}" for k in result.summary)
+    faulty = sum(status == "invalid" for status in result.files.values())
+    yield f"{counted(len(result.files), 'file')}, {faulty} with errors. {_tally(result)}"
 
 
 def _tally(result: Result) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from llmp.domain.facts import given_facts, rule_facts, standing, time_context, with_one_speaker
@@ -21,6 +21,7 @@ from llmp.domain.values import Term
 from llmp.errors import InputError
 from llmp.language.times.saying import say_duration
 from llmp.language.times.units import DAY
+from llmp.pddl.logic import conjoin
 from llmp.pddl.model import And, Atom, Fact, Fluent, Formula, Metric, Not, Number, Parameter, Problem
 
 MAX_OBJECTS = 100_000
@@ -93,13 +94,24 @@ def objections(folder: DomainFolder, problem: Problem) -> list[str]:
     """What the `#program check.` part of the rules makes of a problem that was written as PDDL."""
     if not re.search(r"#program\s+check\b", folder.rules):
         return []
+    output = _rules_on(folder, problem, ("base", "check"))
+    return [each.text for each in output.messages("question")] if output else ["The domain's rules reject these facts."]
+
+
+def with_whole_goal(folder: DomainFolder, problem: Problem) -> Problem:
+    """The problem with the goals that, by the `#program complete.` part of the rules, follow from its own."""
+    if not re.search(r"#program\s+complete\b", folder.rules):
+        return problem
+    output = _rules_on(folder, replace(problem, goal=conjoin([problem.goal])), ("base", "complete"))
+    return replace(problem, goal=And((problem.goal, output.problem().goal))) if output else problem
+
+
+def _rules_on(folder: DomainFolder, problem: Problem, parts: Sequence[str]) -> "_Output | None":
     objects = Objects(folder, ())
     objects.labels = {name: name for name in problem.objects}
     objects.types = {name: types[0] for name, types in problem.objects.items()}
-    derived = run_rules(folder.rules, folder.rules_file, given_facts(folder, problem, objects), ("base", "check"))
-    if derived is None:
-        return ["The domain's rules reject these facts."]
-    return [question.text for question in _Output(folder, objects, derived, Calendar()).messages("question")]
+    derived = run_rules(folder.rules, folder.rules_file, given_facts(folder, problem, objects), parts)
+    return None if derived is None else _Output(folder, objects, derived, Calendar())
 
 
 class _Output:

@@ -60,13 +60,18 @@ def files_of(path: Path) -> Iterator[Path]:
         yield from (path / name for name in (*manifest.shared_rules, *manifest.variants))
 
 
+def pddl_source(domain: Source) -> Source:
+    path = domain if isinstance(domain, Text) else locate(domain)
+    return pddl_file_of(path) if isinstance(path, Path) and path.is_dir() else path
+
+
 def open_domain(domain: Source) -> Opened:
     """The domain and the faults of its PDDL. With errors among them, the domain is good only for finding more.
 
     Raises FolderError for faults in `domain.toml`.
     """
     path = domain if isinstance(domain, Text) else locate(domain)
-    pddl, issues = read_domain(*load(pddl_file_of(path) if isinstance(path, Path) and path.is_dir() else path))
+    pddl, issues = read_domain(*load(pddl_source(path)))
     if pddl is None:
         return None, issues
     if isinstance(path, Text) or not path.is_dir() or has_errors(issues):

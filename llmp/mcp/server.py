@@ -42,6 +42,7 @@ def build_server(service: Service, version: str) -> MCPServer:
         service.check,
         service.solve,
         service.validate,
+        service.compare,
     ]
     for tool in tools:
         hints = ToolAnnotations(read_only_hint=True, open_world_hint=tool == service.plan_prose)

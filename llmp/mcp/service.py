@@ -145,6 +145,12 @@ class Service:
             files = inputs.domain(domain), inputs.file(problem, "problem"), inputs.file(plan, "plan")
             return inputs.answer(pddl_files.validate(*files), problem_pddl=None)
 
+    def compare(self, domain: Domain, problem: Problem, reference: Problem) -> Answer:
+        """Say whether two PDDL problems are the same task up to renaming and order (`valid`), or list what differs."""
+        with self._inputs() as inputs:
+            files = inputs.domain(domain), inputs.file(problem, "problem"), inputs.file(reference, "reference")
+            return inputs.answer(pddl_files.compare(*files))
+
     @contextmanager
     def _inputs(self) -> Iterator["_Inputs"]:
         with TemporaryDirectory(prefix="llmp-") as scratch:

@@ -17,7 +17,7 @@ class ActionReader(FormulaReader):
     def action(self, name: str, section: Group) -> m.Action:
         fields = self._fields(section, (":parameters", ":precondition", ":effect"))
         parameters = self._parameters(fields[":parameters"])
-        scope = scope_of(parameters)
+        scope = self._scope(parameters, fields)
         wanted: list[Wanted] = []
         precondition = self.condition(take_preferences(self, fields[":precondition"], scope, wanted), scope)
         soft = tuple(m.SoftCondition(label, self.condition(body, inner), each) for label, each, body, inner in wanted)
@@ -26,7 +26,7 @@ class ActionReader(FormulaReader):
     def durative_action(self, name: str, section: Group) -> m.DurativeAction:
         fields = self._fields(section, (":parameters", ":duration", ":condition", ":effect"))
         parameters = self._parameters(fields[":parameters"])
-        scope = scope_of(parameters)
+        scope = self._scope(parameters, fields)
         if not any(isinstance(item, Word) and item.text == ":duration" for item in section.items):
             self.faults.error(section, "syntax", f"the durative action '{name}' has no :duration")
         self.clock = "?duration"
@@ -49,6 +49,10 @@ class ActionReader(FormulaReader):
             self.faults.unsupported(body, "preferences that are tested at several times of an action")
         return [m.SoftCondition(name, conjoin(part for _, part in parts), around, when) for when in moments[:1]]
 
+    def _scope(self, parameters: tuple[m.Parameter, ...], fields: dict[str, Node]) -> Scope:
+        """`:vars` is refused, but its variables are not blamed again wherever they are used."""
+        return scope_of((*parameters, *(self._parameters(fields[":vars"]) if ":vars" in fields else ())))
+
     def _fields(self, section: Group, keys: tuple[str, ...]) -> dict[str, Node]:
         """The value after each keyword. One that is left out is `()`."""
         self.reported.clear()
@@ -64,7 +68,7 @@ class ActionReader(FormulaReader):
                 current.append(item)
         fields: dict[str, Node] = dict.fromkeys(keys, Group([], section.line, section.column))
         for key, nodes in values.items():
-            if key in keys and len(nodes) == 1:
+            if key in (*keys, ":vars") and len(nodes) == 1:
                 fields[key] = nodes[0]
             elif key in keys and not nodes:
                 self.faults.error(section, "syntax", f"expected something in brackets after {key}")

@@ -152,6 +152,11 @@ class Declarations:
             message = f"the object '{name}' is already declared {where}"
             if set(earlier) == set(types):
                 self.faults.warning(node, "duplicate", message)
+            elif place:
+                self.objects[name] = tuple(dict.fromkeys(earlier + types))
+                # Two kinds of one thing are likely meant. Two types with nothing in common are likely a slip.
+                if self._hierarchy.ancestors(earlier[0]) & self._hierarchy.ancestors(types[0]) == {"object"}:
+                    self.faults.warning(node, "duplicate", f"{message}, as {either(earlier)}; it now has both types")
             else:
                 self.faults.error(node, "duplicate", f"{message}, with type {either(earlier)} and not {either(types)}")
                 self.faulty.add(("object", name))

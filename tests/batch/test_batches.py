@@ -77,6 +77,8 @@ def test_each_task_gets_a_line_and_a_verdict_whatever_the_others_do(batch, tmp_p
         "file": ("solved", None),
         "invalid": ("invalid", None),
     }
+    compared = {line["id"]: line["same_task"] for line in summary["results"] if line["same_task"] is not None}
+    assert compared == {"right": True, "wrong": False}
 
 
 def test_a_folder_pairs_tasks_with_references(tmp_path):

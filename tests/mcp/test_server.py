@@ -103,6 +103,7 @@ async def pddl(call):
     await call("solve", "invalid", domain="lamps", problem="(nonsense)")
     await call("validate", "valid", domain="lamps", problem="dark.pddl", plan="(on a)")
     await call("validate", "invalid", domain="lamps", problem="dark.pddl", plan="")
+    await call("compare", "valid", domain="lamps", problem="dark.pddl", reference="dark.pddl")
 
 
 async def refusals(call, client):

@@ -9,16 +9,18 @@ from typing import Literal
 
 from llmp.errors import Issue
 from llmp.pddl.analysis.causes import Causes
+from llmp.pddl.analysis.crowding import are_alternatives
 from llmp.pddl.analysis.exclusions import exclusive_goals
-from llmp.pddl.analysis.formulas import conditions_of, literals
+from llmp.pddl.analysis.formulas import conditions_of, literals, wanted_by
 from llmp.pddl.analysis.invariants import Census, take_census
 from llmp.pddl.analysis.reachability import OutOfTimeError, Reachability, changing_predicates, rules_of
 from llmp.pddl.analysis.reasons import Reason, listed, write_pattern
 from llmp.pddl.logic import walk
-from llmp.pddl.model import Atom, Domain, Exists, Forall, Problem, StepLimit
+from llmp.pddl.model import Atom, Domain, Exists, Forall, Problem
 from llmp.pddl.writer import write_fact
 
 _MOST_OF_A_KIND = 10
+_MOST_GROUPS = 100
 
 # A code, a message, and the key in `Problem.places` of where to point.
 _Finding = tuple[str, str, tuple[str, ...]]
@@ -33,7 +35,7 @@ def analyse(domain: Domain, problem: Problem, file: str | None = None, *, second
     censuses = take_census(domain, problem, deadline - seconds * 0.75)
     errors = [_finding(reason) for reason in proven_reasons(domain, problem, censuses, deadline)]
     warnings = (
-        _crowded_groups(censuses),
+        _crowded_groups(domain, censuses),
         _empty_groups(domain, problem, censuses),
         _absent_statics(domain, problem),
         _unused_objects(domain, problem),
@@ -66,8 +68,10 @@ def _finding(reason: Reason) -> _Finding:
     return "exclusive-goals" if reason.kind == "exclusive" else "unreachable-goal", reason.message(), place
 
 
-def _crowded_groups(censuses: Sequence[Census]) -> Iterator[_Finding]:
-    for facts in dict.fromkeys(tuple(facts) for census in censuses for facts in census.crowded):
+def _crowded_groups(domain: Domain, censuses: Sequence[Census]) -> Iterator[_Finding]:
+    rules = list(rules_of(domain))
+    groups = ((census, facts) for census in censuses for facts in census.crowded[:_MOST_GROUPS])
+    for facts in dict.fromkeys(tuple(facts) for c, facts in groups if are_alternatives(facts[:9], c.invariant, rules)):
         message = (
             f"{listed([write_fact(fact) for fact in facts], 'and')} hold together at the start, "
             "but the domain's actions treat them as alternatives; one is probably wrong"
@@ -113,9 +117,7 @@ def _unused_objects(domain: Domain, problem: Problem) -> Iterator[_Finding]:
     """Objects in no fact or goal, which no action or quantifier can pick by type alone either."""
     facts = (*problem.facts, *problem.values, *(each.fact for each in problem.timed_literals))
     used = {term for fact in facts for term in fact[1:]}
-    rules = [*problem.constraints, *(part for preference in problem.preferences for part in preference.parts)]
-    wanted = [part for rule in rules for part in (rule.patterns if isinstance(rule, StepLimit) else rule.conditions)]
-    used.update(term for atom, _ in literals([problem.goal, *wanted]) for term in atom.terms)
+    used.update(term for atom, _ in literals([problem.goal, *wanted_by(problem)]) for term in atom.terms)
     picked: set[str] = set()
     for rule in rules_of(domain):
         bound = {term for atom in rule.atoms for term in atom.terms}

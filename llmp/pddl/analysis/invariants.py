@@ -92,7 +92,12 @@ def _is_plausible(census: Census, censuses: list[Census]) -> bool:
         return True
     # One robot in two rooms is a slip. Two free hands are not, and there a finer invariant tells the hands apart.
     finer = (other.invariant for other in censuses if len(other.members) > len(census.members))
-    explained = any(each.predicates <= census.invariant.predicates for each in finer if len(each.parts) > 1)
+    stated = {fact[0] for fact in crowded[0]}
+    explained = any(
+        each.predicates <= census.invariant.predicates or stated <= each.predicates
+        for each in finer
+        if len(each.parts) > 1
+    )
     return len(crowded) == 1 and len(crowded[0]) == 2 and not explained
 
 
