@@ -18,6 +18,7 @@ from llmp.pddl.writer import write_expression, write_fact
 
 _COMPARE = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 _CALCULATE = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fraction}
+_JUNCTIONS = (m.And, m.Or)
 _MAX_BITS = 100_000
 
 
@@ -96,9 +97,16 @@ class Situation:
     def _test(self, formula: m.Formula, binding: Binding, wanted: bool) -> bool:
         if isinstance(formula, m.Atom):
             return self._is_true(ground(formula.predicate, formula.terms, binding)) == wanted
+        if isinstance(formula, m.Comparison):
+            try:
+                left, right = self.value(formula.left, binding), self.value(formula.right, binding)
+            except UndefinedError:
+                self._met_undefined = True
+                return False
+            return bool(_COMPARE[formula.operator](left, right) == wanted)
         if isinstance(formula, m.Not):
             return self._test(formula.part, binding, not wanted)
-        if isinstance(formula, m.And | m.Or):
+        if isinstance(formula, _JUNCTIONS):
             needs_all = isinstance(formula, m.And) == wanted
             for part in formula.parts:
                 if self._test(part, binding, wanted) != needs_all:
@@ -108,13 +116,6 @@ class Situation:
             if self._test(formula.condition, binding, not wanted) == wanted:
                 return wanted
             return self._test(formula.consequence, binding, wanted)
-        if isinstance(formula, m.Comparison):
-            try:
-                left, right = self.value(formula.left, binding), self.value(formula.right, binding)
-            except UndefinedError:
-                self._met_undefined = True
-                return False
-            return bool(_COMPARE[formula.operator](left, right) == wanted)
         needs_all = isinstance(formula, m.Forall) == wanted
         for case in self.universe.cases(formula.parameters, formula.part, wanted, failing=needs_all):
             for _ in self._solve(case, without(binding, case.parameters)):
@@ -229,13 +230,15 @@ class Situation:
         return self._value_of(key) * (amount if how == "scale-up" else Fraction(1, amount))
 
     def _value_of(self, key: m.Fact) -> m.Number:
+        value = self.values.get(key)
+        if value is not None and len(key) > 1:
+            return value
         if self.clock is not None and key in (("?duration",), ("total-time",)):
             return self.clock
         # Planners count costs from zero even when the problem does not say so.
-        value = self.values.get(key, 0 if key == ("total-cost",) else None)
-        if value is None:
+        if value is None and key != ("total-cost",):
             raise UndefinedError(f"{write_fact(key)} has no value")
-        return value
+        return value or 0
 
     def _is_true(self, fact: m.Fact) -> bool:
         if fact[0] == "=":
@@ -251,7 +254,7 @@ class Situation:
                 pending.pop()
                 continue
             current, tests = entry
-            unbound = {name for name in case.types if name not in current}
+            unbound = case.types.keys() - current
             waiting = []
             for test in tests:
                 if not unbound.isdisjoint(test.variables):

@@ -126,7 +126,7 @@ class _BackToBack(Timeline):
             waiting = []
             for events in groups:
                 if self._is_ready(events):
-                    self._perform(events)
+                    self._perform(events, is_ready=True)
                 else:
                     waiting.append(events)
             if len(waiting) == len(groups):
@@ -142,11 +142,12 @@ class _BackToBack(Timeline):
         with self.state.supposing(self.changes(first)):
             return self.holds(self._invariants[first.number]) and self.holds(events[1])
 
-    def _perform(self, events: tuple[Event, ...]) -> None:
+    def _perform(self, events: tuple[Event, ...], *, is_ready: bool = False) -> None:
         for index, event in enumerate(events):
             if index:
                 self.require(self._invariants[event.number], "over-all")
-            self.require(event)
+            if not is_ready:
+                self.require(event)
             self.score(event)
             changes = self.changes(event)
             self.replay.commit(changes, event.number)
