@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from llmp.api import check, compare, plan, resume, run, runs, solve, translate, validate
+    from llmp.api import check, compare, draft_domain, plan, repair, resume, run, runs, solve, translate, validate
     from llmp.async_api import aplan, aresume, arun
     from llmp.errors import InputError, Issue, LlmpError, StepFailed, UnavailableError
     from llmp.execution.records import Event, Run
@@ -43,8 +43,10 @@ __all__ = [
     "arun",
     "check",
     "compare",
+    "draft_domain",
     "open_model",
     "plan",
+    "repair",
     "resume",
     "run",
     "runs",

@@ -12,6 +12,8 @@ from llmp.pddl.sources import path_or_text
 from llmp.results import Result
 
 if TYPE_CHECKING:
+    from llmp.drafting.domains import DomainDraft
+    from llmp.drafting.repair import Repair
     from llmp.execution.records import Event, Run, RunSummary
     from llmp.execution.tools import Tools
     from llmp.llm.connection import Client
@@ -147,6 +149,43 @@ def compare(domain: str | Path, problem: str | Path, reference: str | Path) -> R
 
     given = path_or_text(domain, "domain"), path_or_text(problem, "problem"), path_or_text(reference, "reference")
     return pddl_files.compare(*given)
+
+
+def repair(
+    domain: str | Path,
+    problem: str | Path,
+    task: str | None = None,
+    *,
+    model: str | Model | Client | None = None,
+    base_url: str | None = None,
+    backend: str | Backend | None = None,
+    timeout: float = 60,
+    accept: bool = False,
+) -> Repair:
+    """Mend a problem, by the words of its `task` if they are given. No file is changed."""
+    from llmp.drafting.repair import repair
+    from llmp.llm.models import ModelChoice, Models
+    from llmp.solution import SolveOptions
+
+    given = path_or_text(domain, "domain"), path_or_text(problem, "problem")
+    with closing(Models(ModelChoice(model=model, base_url=base_url))) as models:
+        return repair(*given, task, models, SolveOptions(backend=backend, timeout=timeout), accept)
+
+
+def draft_domain(
+    folder: str | Path,
+    description: str,
+    *,
+    model: str | Model | Client | None = None,
+    base_url: str | None = None,
+    approve: Callable[[DomainDraft], bool | str] = lambda draft: True,
+) -> DomainDraft:
+    """Have a strong model write a domain folder. `approve` answers True, False or the words of a correction."""
+    from llmp.drafting.domains import draft_domain
+    from llmp.llm.models import ModelChoice, Models
+
+    with closing(Models(ModelChoice(model=model, base_url=base_url))) as models:
+        return draft_domain(Path(folder).expanduser(), description, models, approve)
 
 
 def run(

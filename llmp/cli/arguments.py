@@ -62,6 +62,14 @@ def build_parser() -> argparse.ArgumentParser:
         "--tolerance", type=float, default=0.001, metavar="T", help="for times, as in VAL (default: 0.001)"
     )
 
+    repair = command("repair", "repair:repair", "print a mended PDDL problem, and what changed")
+    repair.add_argument("domain", metavar="DOMAIN", help=_DOMAIN)
+    repair.add_argument("problem", metavar="PROBLEM", help="a PDDL problem file, which is left as it is")
+    repair.add_argument("--task", metavar="TEXT", help="the words that the problem was written from, or their file")
+    repair.add_argument("--accept", action="store_true", help="take changes that touch the goal without asking")
+    _add_model(repair)
+    _add_solving(repair)
+
     run = command("run", "running:run", "plan a task, ask for approval, and carry the plan out")
     _add_task(run, "prose or statements, a text file, a .pddl problem, or - for standard input")
     _add_solving(run)
@@ -99,10 +107,15 @@ def build_parser() -> argparse.ArgumentParser:
     _add_solving(batch)
 
     domains = command("domains", "listings:domains", "list the domains, show one's statements, or start a new one")
-    domains.usage = "%(prog)s [-h] [--json] [DOMAIN | new NAME --from FILE]"
+    domains.usage = "%(prog)s [-h] [--json] [DOMAIN | new NAME --from FILE | new NAME --describe TEXT]"
     domains.add_argument("domain", metavar="DOMAIN", nargs="?", help=_DOMAIN)
     domains.add_argument("name", metavar="new NAME", nargs="?", help="the domain folder to write")
     domains.add_argument("--from", dest="pddl", metavar="FILE", help="the PDDL domain that a new folder is for")
+    domains.add_argument(
+        "--describe", metavar="TEXT", help="a world in words, or their file, for a strong model to draft"
+    )
+    domains.add_argument("--yes", "-y", "--accept", action="store_true", help="approve the draft")
+    _add_model(domains)
 
     lessons = command("lessons", "lessons:lessons", "list or delete what llmp learned for a domain")
     lessons.add_argument("domain", metavar="DOMAIN", nargs="?", help=_DOMAIN)

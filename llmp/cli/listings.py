@@ -15,7 +15,7 @@ from llmp.results import Result, Status
 
 
 def domains(options: Namespace) -> Status:
-    if options.name is not None or options.pddl is not None or options.domain == "new":
+    if options.name is not None or options.pddl or options.describe or options.domain == "new":
         return _new_domain(options)
     entries = [_domain_entry(path) for path in ([options.domain] if options.domain else named_domains().values())]
     if options.json:
@@ -34,8 +34,12 @@ def domains(options: Namespace) -> Status:
 def _new_domain(options: Namespace) -> Status:
     from llmp.domain.authoring.scaffold import new_folder
 
-    if options.domain != "new" or not options.name or not options.pddl:
-        raise InputError("To start a domain, write: llmp domains new NAME --from domain.pddl")
+    if options.domain != "new" or not options.name or bool(options.pddl) == (options.describe is not None):
+        raise InputError("To start a domain, write: llmp domains new NAME --from domain.pddl, or --describe TEXT")
+    if not options.pddl:
+        from llmp.cli.repair import describe
+
+        return describe(options)
     folder = Path(options.name).expanduser()
     issues = new_folder(folder, Path(options.pddl).expanduser())
     result = Result(status="invalid" if has_errors(issues) else "done", domain=folder.name, issues=issues)

@@ -59,7 +59,7 @@ def _forms_and_rules(domain: Domain) -> Iterator[tuple[Form, str]]:
     for number, (name, parameters) in enumerate(domain.functions.items()):
         if name != "total-cost":
             call = _call("start: " + name, parameters, ") = ")
-            form = Form(f"value{number}", (Template((*call.literals, ""), (*call.slots, Slot("n", ("count",)))),))
+            form = Form(f"value{number}", (Template((*call.literals, ""), (*call.slots, Slot("n", ("decimal",)))),))
             yield (
                 form,
                 f"value({_term(name, parameters)},N) :- {form.name}({','.join([*_variables(parameters), 'N'])}).",

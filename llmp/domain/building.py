@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import islice
 
 from llmp.domain.facts import given_facts, rule_facts, standing, time_context, with_one_speaker
@@ -23,6 +24,8 @@ from llmp.language.times.saying import say_duration
 from llmp.language.times.units import DAY
 from llmp.pddl.logic import conjoin
 from llmp.pddl.model import And, Atom, Fact, Fluent, Formula, Metric, Not, Number, Parameter, Problem
+from llmp.pddl.tokens import simplest
+from llmp.pddl.writer import write_number
 
 MAX_OBJECTS = 100_000
 _MAX_LISTED = 8
@@ -161,6 +164,8 @@ class _Output:
             match number:
                 case int():
                     values[self._fact(term, pddl.functions, "function")] = number
+                case ("decimal", str(ratio)) if re.fullmatch(r"-?\d+(/[1-9]\d*)?", ratio):
+                    values[self._fact(term, pddl.functions, "function")] = simplest(Fraction(ratio))
                 case ("seconds", int(seconds)):
                     values[self._fact(term, pddl.functions, "function")] = minutes(seconds)
                 case _:
@@ -250,6 +255,8 @@ class _Output:
         if term in self._labels:
             return self._fill(*self._labels[term])
         match term:
+            case ("decimal", str(ratio)):
+                return write_number(Fraction(ratio))
             case ("seconds", int(seconds)):
                 return say_duration(seconds)
             case ("time", int(seconds)):

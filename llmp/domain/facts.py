@@ -10,7 +10,7 @@ from llmp.domain.forms import UNNAMED, Slot, Statement
 from llmp.domain.names import with_one_name_each
 from llmp.domain.objects import Objects
 from llmp.domain.rules import Call, Constant
-from llmp.domain.values import TIME_KINDS, Term
+from llmp.domain.values import TIME_KINDS, Term, decimal_number
 from llmp.language.numbers import whole_number
 from llmp.language.words import name_key, name_words
 from llmp.pddl.model import And, Atom, Problem
@@ -146,6 +146,9 @@ def _subjects(claim: Statement) -> set[tuple[str, ...]]:
 def _term(slot: Slot, words: str, objects: Objects) -> Term:
     if not slot.value_kind:
         return objects.name_of(slot, words)
+    if slot.value_kind == "decimal":
+        # The rules have only whole numbers, so they can do no more than hand this one on.
+        return ("decimal", str(decimal_number(words)))
     value = whole_number(words)
     assert value is not None, "a statement holds only values that parse"
     return value

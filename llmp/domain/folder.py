@@ -188,12 +188,12 @@ def _aliases(types: Collection[str]) -> dict[str, str]:
 def _with_object_slots(form: Form, types: Collection[str]) -> Form:
     """A domain's own type called `time` or `count` wins over the kind of value, by going under another name.
 
-    `{n:count}` stays a number, so that such a domain can still have one.
+    `{n:count}` or `{n:decimal}` stays a number, so that such a domain can still have one.
     """
     aliases = {name: alias for alias, name in _aliases(types).items()}
 
     def mended(slot: Slot) -> Slot:
-        if slot.types[0] not in aliases or (slot.name, slot.types) == ("n", ("count",)):
+        if slot.types[0] not in aliases or (slot.name == "n" and slot.types in (("count",), ("decimal",))):
             return slot
         return replace(slot, types=(aliases[slot.types[0]], *slot.types))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from importlib import import_module
 from typing import Any
 
@@ -22,6 +23,16 @@ class ValueKind:
 
 
 _LONE_NUMBER = re.compile(rf"(?<![^\W{HAN}])(?<![\w][.:-]){NUMBER}(?![^\W{HAN}]|[.:]\d)", re.IGNORECASE)
+_DECIMAL = r"[-−]?(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})(?:\.\d{1,15})?"
+_LONE_DECIMAL = re.compile(
+    rf"(?<![^\W{HAN}])(?<![\w][.:-])(?:{_DECIMAL}(?![.:]?\d)|{NUMBER}(?![^\W{HAN}]))", re.IGNORECASE
+)
+
+
+def decimal_number(text: str) -> Fraction | int | None:
+    if re.fullmatch(_DECIMAL, text := text.strip()):
+        return Fraction(text.replace(",", "").replace("−", "-"))
+    return whole_number(text)
 
 
 def _lazy(function: str) -> Callable[[str], Any]:
@@ -43,5 +54,6 @@ VALUE_KINDS: Mapping[str, ValueKind] = {
     "count": ValueKind(lambda text: [found.span() for found in _LONE_NUMBER.finditer(text)], whole_number),
     # The words inside a rule get their meaning from the domain's wording and the task's names.
     "plan-event": ValueKind(lambda text: [], lambda words: None if re.search(r"[.;] |。", words) else words or None),
+    "decimal": ValueKind(lambda text: [found.span() for found in _LONE_DECIMAL.finditer(text)], decimal_number),
     **TIME_KINDS,
 }

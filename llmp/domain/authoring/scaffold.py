@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from llmp.domain.authoring.samples import sample_problem
@@ -40,15 +40,23 @@ def new_folder(folder: Path, pddl_file: Path) -> list[Issue]:
     files = {"domain.pddl": text, "domain.toml": draft.manifest(), "rules.lp": draft.rules()}
     if os.path.realpath(folder / "domain.pddl") == os.path.realpath(pddl_file):
         del files["domain.pddl"]
-    if taken := [folder / name for name in files if os.path.lexists(folder / name)]:
+    write_folder(folder, files)
+    return issues
+
+
+def refuse_taken(folder: Path, names: Iterable[str]) -> None:
+    if taken := [folder / name for name in names if os.path.lexists(folder / name)]:
         raise InputError(f"{taken[0]}: this file exists already. Choose another name for the folder.")
+
+
+def write_folder(folder: Path, files: Mapping[str, str]) -> None:
+    refuse_taken(folder, files)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in files.items():
-            (folder / name).write_text(content, encoding="utf-8")
+            (folder / name).write_text(content, encoding="utf-8", errors="replace")
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
-    return issues
 
 
 class _Draft:
@@ -69,11 +77,12 @@ class _Draft:
     def manifest(self) -> str:
         domain = self._domain
         actions = {name: each for some in (domain.actions, domain.durative_actions) for name, each in some.items()}
+        summary = f"{_words(domain.name).capitalize()}: {', '.join(map(_words, [*actions][:8]))}"
         lines = [
             f"format = {FORMAT}",
             "# One line on what this domain is for. The model sees it.",
-            f"summary = {_string(f'{_words(domain.name).capitalize()}: ' + ', '.join(map(_words, [*actions][:8])))}",
-            *(f'kinds.{_key(kind)} = "object"' for kind in self._kinds),
+            f"summary = {toml_string(summary)}",
+            *(f'kinds.{toml_key(kind)} = "object"' for kind in self._kinds),
             "",
             "# Whole tasks, from which the model learns: a sentence after #, and its statements below it.",
             "# Put these sentences in your users' words.",
@@ -83,13 +92,16 @@ class _Draft:
             *self._forms(),
             "# How steps are shown. {x} is the PDDL's parameter ?x.",
             "[actions]",
-            *(f"{_key(name)} = {_string(_step_wording(name, each.parameters))}" for name, each in actions.items()),
+            *(
+                f"{toml_key(name)} = {toml_string(_step_wording(name, each.parameters))}"
+                for name, each in actions.items()
+            ),
             "",
             "[facts]",
         ]
         for name, parameters in self._predicates.items():
             if len(set(slots := [f"{{{each.name[1:]}}}" for each in parameters])) == len(slots):
-                lines.append(f"{_key(name)} = {_string(self._said(name, slots))}")
+                lines.append(f"{toml_key(name)} = {toml_string(self._said(name, slots))}")
         return "\n".join([*lines, ""])
 
     def rules(self) -> str:
@@ -102,7 +114,7 @@ class _Draft:
 
     def _forms(self) -> Iterator[str]:
         def form(tag: str, name: str, say: str, *more: str) -> list[str]:
-            return [f"[forms.{self._form_name(tag, name)}]", f"say = {_string(say)}", *more, ""]
+            return [f"[forms.{self._form_name(tag, name)}]", f"say = {toml_string(say)}", *more, ""]
 
         for name in self._types:
             slot = "name" if name == "n" else _slot_name(name)
@@ -117,11 +129,11 @@ class _Draft:
                 fact = f"({' '.join([name, *(f'?{each}' for each in names)])})"
                 said = self._said(name, slots, "[is|are]")
                 if name not in derived if tag == "now" else name in added:
-                    yield from form(tag, name, f"{tag}: {said}", f"{key} = {_string(fact)}")
+                    yield from form(tag, name, f"{tag}: {said}", f"{key} = {toml_string(fact)}")
                 elif tag == "goal" and name in deleted:
-                    yield from form(tag, name, f"goal: no longer {said}", f"goal = {_string(f'(not {fact})')}")
+                    yield from form(tag, name, f"goal: no longer {said}", f"goal = {toml_string(f'(not {fact})')}")
         for name, parameters in self._functions.items():
-            yield from form("value", name, f"now: {_value(name, _slots(parameters, '')[1], '{n:count}')}")
+            yield from form("value", name, f"now: {_value(name, _slots(parameters, '')[1], '{n:decimal}')}")
 
     def _example(self) -> Iterator[str]:
         if (problem := sample_problem(self._domain)) is None:
@@ -218,9 +230,9 @@ def _term(name: str, variables: Sequence[str]) -> str:
     return f"{_identifier(name)}({','.join(variables)})" if variables else _identifier(name)
 
 
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[a-z0-9_-]+", name) else _string(name)
+def toml_key(name: str) -> str:
+    return name if re.fullmatch(r"[a-z0-9_-]+", name) else toml_string(name)
 
 
-def _string(text: str) -> str:
+def toml_string(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
