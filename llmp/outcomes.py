@@ -34,7 +34,11 @@ def with_outcome(posed: Solution, outcome: Outcome, timeout: float) -> Solution:
         steps=[scene.say_step(step) for step in outcome.steps],
         cost=as_float(outcome.cost),
         makespan=as_float(outcome.makespan),
+        attempts=list(outcome.attempts),
     )
+    if outcome.status == "solved" and outcome.ignores_metric:
+        message = "No backend that takes the metric into account gave a plan, so a much better one may exist."
+        result = result.with_issues(Issue(severity="warning", code="metric-ignored", message=message))
     if outcome.status == "gave_up":
         return result.with_issues(Issue(code="gave-up", message=outcome.message))
     if outcome.status == "unsolvable":

@@ -54,6 +54,19 @@ class UnreadWords:
     reason: UnreadReason
 
 
+@dataclass(frozen=True, kw_only=True)
+class Attempt:
+    """What one backend made of the problem, when all were asked."""
+
+    backend: str
+    status: Status
+    cost: float | None = None
+    makespan: float | None = None
+    optimal: bool = False
+    seconds: float | None = None
+    message: str = ""
+
+
 @dataclass(kw_only=True)
 class Result:
     """The outcome of a command. What does not apply is None or empty.
@@ -78,6 +91,7 @@ class Result:
     explanation: str | None = None
     usage: dict[str, dict[str, float]] = field(default_factory=dict)
     run_id: str | None = None
+    attempts: list[Attempt] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -86,6 +100,8 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         data = asdict(Result(**{each.name: getattr(self, each.name) for each in fields(Result)}))
+        if not self.attempts:
+            del data["attempts"]
         for step in data["steps"]:
             step["args"] = list(step["args"])
             if step["start"] is None:

@@ -28,6 +28,7 @@ from llmp.scheduling.kinds import BACKENDS
 from llmp.solution import SolveOptions
 from llmp.solving.catalogue import ENTRIES
 from llmp.solving.choice import require_backend
+from llmp.solving.contest import ALL
 from llmp.solving.race import available_cores
 
 # These say nothing about the task, so a later run tries again.
@@ -54,6 +55,7 @@ class Tally:
     statuses: Counter[str] = field(default_factory=Counter)
     verdicts: Counter[str] = field(default_factory=Counter)
     same_tasks: Counter[bool] = field(default_factory=Counter)
+    coverage: dict[str, dict[str, float]] = field(default_factory=dict)
 
     def add(self, line: Line) -> None:
         self.statuses[line["status"]] += 1
@@ -61,6 +63,11 @@ class Tally:
             self.verdicts[str(verdict)] += 1
         if line.get("same_task") is not None:
             self.same_tasks[bool(line["same_task"])] += 1
+        for attempt in line.get("attempts", ()):
+            counts = {status: attempt["status"] == status for status in ("solved", "unsolvable")}
+            counts |= {"tried": 1, "optimal": attempt["optimal"], "seconds": attempt["seconds"] or 0}
+            totals = self.coverage.get(attempt["backend"], {})
+            self.coverage[attempt["backend"]] = {key: round(totals.get(key, 0) + n, 2) for key, n in counts.items()}
 
 
 def run_batch(
@@ -73,12 +80,10 @@ def run_batch(
 
     `on_line` sees each new result in the order of finishing, once it is in the file.
     """
-    if isinstance(options.solving.backend, str) and options.scheduler is None:
-        require_backend(options.solving.backend, (*BACKENDS, *ENTRIES))
-    elif isinstance(options.solving.backend, str):
+    if isinstance(backend := options.solving.backend, str) and backend != ALL:
         # A cluster's workers may have a planner that this machine lacks.
-        with suppress(UnavailableError):
-            require_backend(options.solving.backend, (*BACKENDS, *ENTRIES))
+        with suppress(*[UnavailableError] * bool(options.scheduler)):
+            require_backend(backend, (*BACKENDS, *ENTRIES))
     fingerprints, settings = Fingerprints(), _settings(options)
     pending: dict[str, str] = {}
     for task in tasks():

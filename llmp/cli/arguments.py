@@ -155,7 +155,7 @@ def _add_care(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_solving(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--backend", metavar="NAME", help="the planner (default: the best installed for the problem)")
+    parser.add_argument("--backend", metavar="NAME", help="the planner, or all (default: the best one installed)")
     parser.add_argument("--timeout", type=_seconds, default=60, metavar="SECONDS", help="time to solve (default: 60)")
     quality = parser.add_mutually_exclusive_group()
     for name, summary in (("optimal", "only a plan that is proven best"), ("fast", "the first plan found")):

@@ -13,6 +13,7 @@ from llmp.batch.runner import BatchOptions, Tally, run_batch
 from llmp.batch.scoring import VERDICTS
 from llmp.batch.tasks import read_tasks
 from llmp.cli import terminal
+from llmp.cli.backends import describe_coverage
 from llmp.cli.pddl_files import solve_options
 from llmp.domain.library import open_domain
 from llmp.errors import InputError
@@ -88,6 +89,7 @@ def batch(options: Namespace) -> Status:
     if options.json:
         verdicts = {name: tally.verdicts[name] for name in VERDICTS}
         summary = {"tasks": tally.tasks, "resumed": tally.resumed, "statuses": dict(counts), "verdicts": verdicts}
+        summary["coverage"] = tally.coverage
         terminal.print_json({"status": status, **summary, "results": None if options.output else progress.results})
     else:
         (terminal.show if options.output else terminal.note)("\n".join(_describe(tally)))
@@ -104,3 +106,5 @@ def _describe(tally: Tally) -> Iterator[str]:
         yield f"Of {verdicts.total()} with a reference: {scores}."
     if same := tally.same_tasks:
         yield f"Of {same.total()} compared with it, {same[True]} posed the very same task."
+    if tally.coverage:
+        yield describe_coverage(tally.coverage)

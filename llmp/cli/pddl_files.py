@@ -23,6 +23,10 @@ def solve(options: Namespace) -> Status:
     check_exports(options)
     result = pddl_files.solve(options.domain, options.problem, solve_options(options))
     write_report(options, result)
+    if result.attempts and not options.json:
+        from llmp.cli.backends import describe_attempts
+
+        return _report(options, result, describe_attempts(result.attempts))
     if options.json or result.status != "solved":
         return _report(options, result, "\n".join(describe_outcome(result)) or _tally(result))
     for line in describe_issues(result.issues):

@@ -8,13 +8,14 @@ from typing import Literal, get_args
 
 from llmp.pddl.model import Domain, Problem
 from llmp.solving.features import Profile
-from llmp.solving.planners import downward, enhsp, exhaustive, pyperplan
+from llmp.solving.planners import aries, downward, enhsp, exhaustive, lpg, pyperplan, sequential
 from llmp.solving.protocol import Feature
 from llmp.solving.searches import Job, Search
 
 FEATURES: tuple[Feature, ...] = get_args(Feature)
 _LOGIC: tuple[Feature, ...] = ("negative-conditions", "equality", "disjunctions", "quantifiers", "conditional-effects")
 _CLASSICAL: tuple[Feature, ...] = (*_LOGIC, "derived-predicates", "action-costs")
+_TIME: tuple[Feature, ...] = ("durative-actions", "timed-literals")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,8 +23,9 @@ class Entry:
     """A backend that llmp knows by name. `searches` gives its ways to search; `as_search` makes one from a Backend.
 
     With no backend named, llmp races the `first` entries that fit, and then the `fallback` ones. An entry with
-    `recognises` takes only the problems that this accepts, and is tried before all others on those. Since it takes no
-    ordinary task, it has a `trial`, which fails if the planner cannot run.
+    `recognises` takes only the problems that this accepts, and no other is tried on those. Since it takes no
+    ordinary task, it has a `trial`, which fails if the planner cannot run. An entry with `only_with` takes only the
+    problems that use one of those features.
     With `back_to_back`, any backend's plan for those problems may start an action at the very time that another ends.
     """
 
@@ -35,6 +37,7 @@ class Entry:
     install: str
     program: str | None = None
     role: Literal["first", "fallback", "named"] = "named"
+    only_with: tuple[Feature, ...] = ()
     recognises: Callable[[Domain, Problem], bool] | None = None
     trial: Callable[[], object] | None = None
     back_to_back: bool = False
@@ -44,7 +47,11 @@ class Entry:
         return find_spec(self.package) is not None and (self.program is None or which(self.program) is not None)
 
     def takes(self, domain: Domain, problem: Problem, profile: Profile) -> bool:
-        return self.recognises(domain, problem) if self.recognises else profile.features <= set(self.supports)
+        if self.recognises:
+            return self.recognises(domain, problem)
+        return profile.features <= set(self.supports) and not (
+            self.only_with and profile.features.isdisjoint(self.only_with)
+        )
 
     def named_searches(self, job: Job) -> list[Search]:
         return [replace(search, backend=self.name) for search in self.searches(job)]
@@ -86,6 +93,36 @@ ENTRIES = (
         program="java",
         install="pip install up-enhsp, and install Java 17 or later",
         role="fallback",
+    ),
+    Entry(
+        name="lpg",
+        summary="Local search with time and numbers: quick plans, and no proofs. It takes no `when` in an effect",
+        supports=FEATURES,
+        searches=lpg.searches,
+        package="up_lpg",
+        install="pip install 'llmp[lpg]' (for Linux and Windows on x86; see its licence)",
+        role="fallback",
+        only_with=("numeric-fluents", *_TIME),
+    ),
+    Entry(
+        name="aries",
+        summary="Constraint solving with time: finds plans whose steps must overlap",
+        supports=(*_LOGIC, "action-costs", "numeric-fluents", *_TIME),
+        searches=aries.searches,
+        package="up_aries",
+        install="pip install 'llmp[aries]' (there is no build for Linux on arm)",
+        role="fallback",
+        only_with=_TIME,
+    ),
+    Entry(
+        name="sequential",
+        summary="Plans a timed task one step at a time, then starts each step as early as it can",
+        supports=FEATURES,
+        searches=sequential.searches,
+        package="llmp",
+        install="part of llmp",
+        role="fallback",
+        only_with=_TIME,
     ),
     Entry(
         name="pyperplan",

@@ -21,9 +21,11 @@ def default_heats(job: Job, entries: Entries) -> Iterator[list[Search]]:
         features = ", ".join(sorted(job.profile.features)) or "typed STRIPS"
         advice = f"; {fitting[0].name} does: {fitting[0].install}" if fitting else ""
         raise UnavailableError(f"no installed backend supports this problem ({features}){advice}")
-    yield from (entry.named_searches(job) for entry in usable if entry.recognises)
+    if specialists := [entry for entry in usable if entry.recognises]:
+        yield from (entry.named_searches(job) for entry in specialists)
+        return
     for role in ("first", "fallback"):
-        group = [entry for entry in usable if entry.role == role and not entry.recognises]
+        group = [entry for entry in usable if entry.role == role]
         searches = [search for entry in group for search in entry.named_searches(job)]
         # A late search that never gives up its core goes last, or those behind it would never run.
         yield sorted(searches, key=lambda search: inf if search.after and search.patience == inf else search.after)

@@ -31,4 +31,4 @@ def solve_constrained(
         reasons = [*left_out[:1], f"the plan of {outcome.backend} was discarded: {verdict.issues[0].message}"]
         raise UnavailableError("; ".join(reasons))
     outcome = replace(outcome, cost=verdict.cost, makespan=verdict.makespan)
-    return replace(outcome, optimal=False, bound=None) if scored else outcome
+    return replace(outcome, optimal=False, bound=None, ignores_metric=True) if scored else outcome

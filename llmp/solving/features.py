@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from llmp.pddl.analysis.formulas import conditions_of, effects_of
-from llmp.pddl.logic import fluents, walk
+from llmp.pddl.logic import walk
 from llmp.pddl.model import (
     TRUE,
     And,
@@ -23,6 +23,7 @@ from llmp.pddl.model import (
     Problem,
     Update,
 )
+from llmp.solving.metrics import functions_read
 from llmp.solving.protocol import Feature
 
 
@@ -43,12 +44,7 @@ def profile_of(domain: Domain, problem: Problem) -> Profile:
     updates = [effect.change for effect in effects if isinstance(effect.change, Update)]
     features = set(_condition_features(domain, problem))
     changed = {update.fluent.function for update in updates}
-    read = {fluent.function for update in updates for fluent in fluents(update.value)}
-    for condition in (*conditions_of(domain), problem.goal):
-        for part, _ in walk(condition):
-            if isinstance(part, Comparison):
-                read.update(fluent.function for fluent in fluents(part.left, part.right))
-    counters = changed - read
+    counters = changed - functions_read(domain, problem)
     for update in updates:
         if update.fluent.terms or not _is_fixed_cost(update, changed):
             counters.discard(update.fluent.function)

@@ -24,7 +24,7 @@ def to_unified_planning(domain: Domain, problem: Problem) -> Any:
 
     if domain.axioms:
         raise InputError("unified-planning does not support derived predicates")
-    task = normalise(domain, problem, profile_of(domain, problem), for_planner=False)
+    task = normalise(domain, problem, profile_of(domain, problem), rename=False, keep_metric=True)
     environment = get_environment()
     # PDDL lets an object, a type and a predicate share a name.
     strict, environment.error_used_name = environment.error_used_name, False

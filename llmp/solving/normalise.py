@@ -14,6 +14,7 @@ from llmp.pddl.analysis.formulas import conditions_of, effects_of
 from llmp.pddl.logic import walk
 from llmp.solving.costs import plain_costs
 from llmp.solving.features import Profile
+from llmp.solving.protocol import Outcome
 
 _SAFE = re.compile(r"[a-z0-9_-]+")
 _BUILT_IN = {"t": ("object",), "p": ("=",), "f": ("total-cost", "total-time", "?duration")}
@@ -39,6 +40,12 @@ class PlainTask:
     problem: m.Problem
     original_names: Mapping[str, str]
     same_ranking: bool
+    lacks_metric: bool
+
+    def outcome(self, steps: Iterable[m.PlanStep], optimal: bool = False) -> Outcome:
+        """What a plan for this task is for the original."""
+        optimal = optimal and self.same_ranking
+        return Outcome(status="solved", steps=self.restore(steps), optimal=optimal, ignores_metric=self.lacks_metric)
 
     def restore(self, steps: Iterable[m.PlanStep]) -> tuple[m.PlanStep, ...]:
         """The same steps in the original's names. An unknown name stays, for the validator to refuse."""
@@ -49,16 +56,18 @@ class PlainTask:
         )
 
 
-def normalise(domain: m.Domain, problem: m.Problem, profile: Profile, *, for_planner: bool = True) -> PlainTask:
-    """Unless it is for a planner, the task keeps its names, costs and metric."""
+def normalise(
+    domain: m.Domain, problem: m.Problem, profile: Profile, *, rename: bool = True, keep_metric: bool = False
+) -> PlainTask:
+    """Unless the metric is kept, it becomes a sum of whole costs, or is dropped if it is none."""
     same_ranking = True
-    if for_planner:
+    if not keep_metric:
         domain, problem, same_ranking = plain_costs(domain, problem, profile)
-    rewriter = _Rewriter(domain, problem, rename=for_planner)
+    rewriter = _Rewriter(domain, problem, rename)
     requirements = (":strips", ":typing", *sorted(_REQUIREMENTS[feature] for feature in profile.features))
     new_domain, new_problem = rewriter.task(requirements)
     names = {new: old for (_, old), new in rewriter.names.items()}
-    return PlainTask(new_domain, new_problem, names, same_ranking)
+    return PlainTask(new_domain, new_problem, names, same_ranking, not same_ranking and problem.metric is None)
 
 
 def _types_form_a_tree(domain: m.Domain, problem: m.Problem) -> bool:

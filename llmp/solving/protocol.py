@@ -6,6 +6,7 @@ from threading import Event
 from typing import Literal, Protocol
 
 from llmp.pddl.model import Domain, Number, PlanStep, Problem
+from llmp.results import Attempt
 
 Quality = Literal["default", "optimal", "fast"]
 
@@ -40,6 +41,7 @@ class Outcome:
 
     `unsolvable` and `optimal` are claims of proof. `bound` is a proven limit on the best plan's cost or makespan.
     A backend may leave out `cost`, `makespan` and `backend`: llmp fills them in when it replays the plan.
+    `ignores_metric` says that the search paid no heed to the problem's metric. `attempts` are for `--backend all`.
     """
 
     status: Literal["solved", "unsolvable", "gave_up"]
@@ -50,6 +52,8 @@ class Outcome:
     bound: Number | None = None
     backend: str | None = None
     message: str = ""
+    ignores_metric: bool = False
+    attempts: tuple[Attempt, ...] = ()
 
 
 class Backend(Protocol):

@@ -6,10 +6,11 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 
 from llmp.errors import UnavailableError
-from llmp.pddl.model import Number
+from llmp.pddl.model import Number, Problem
 from llmp.solving.protocol import Outcome
 from llmp.solving.searches import Job, Search, SearchError
 from llmp.solving.workspace import StoppedError
@@ -131,8 +132,11 @@ class Race:
             return self.best is outcome
         if self.best is None:
             self._first_plan_found()
-        elif self._rank(outcome) > self._rank(self.best):
-            return False
+        else:
+            ignores_metric = outcome.ignores_metric and self.best.ignores_metric
+            # Of two equal plans the later is taken, as it may come with a proof.
+            outcome = min(outcome, self.best, key=partial(rank, self._job.problem))
+            outcome = replace(outcome, ignores_metric=ignores_metric)
         self.best = outcome
         return outcome.optimal or self._job.limits.quality == "fast"
 
@@ -155,9 +159,9 @@ class Race:
         for runner in [runner for runner in self._running if not runner.search.proves]:
             self._cancel(runner)
 
-    def _rank(self, outcome: Outcome) -> Number:
-        """Lower is better."""
-        metric = self._job.problem.metric
-        if metric is None or outcome.cost is None:
-            return len(outcome.steps) if outcome.makespan is None else outcome.makespan
-        return outcome.cost if metric.direction == "minimize" else -outcome.cost
+
+def rank(problem: Problem, outcome: Outcome) -> Number:
+    """Lower is better."""
+    if problem.metric is None or outcome.cost is None:
+        return len(outcome.steps) if outcome.makespan is None else outcome.makespan
+    return outcome.cost if problem.metric.direction == "minimize" else -outcome.cost

@@ -12,11 +12,14 @@ from typing import Any, TypeVar
 from llmp.errors import UnavailableError
 from llmp.pddl.model import Domain, PlanStep, Problem
 from llmp.pddl.plans import read_plan
+from llmp.pddl.validator import is_timed
 from llmp.pddl.writer import write_domain, write_problem
-from llmp.solving.features import Profile
+from llmp.solving.features import Profile, profile_of
+from llmp.solving.metrics import LEAST_TIME, with_counted_time
 from llmp.solving.normalise import PlainTask, normalise
-from llmp.solving.protocol import Backend, Limits, Outcome
-from llmp.solving.workspace import Finished, Workspace
+from llmp.solving.protocol import Backend, Limits, Outcome, Quality
+from llmp.solving.workspace import Finished, StoppedError, Workspace
+from llmp.stopping import Stopped, stoppable
 
 T = TypeVar("T")
 
@@ -36,6 +39,7 @@ class Job:
     workspace: Workspace
     alone: bool = False
     """Whether one backend was named, so that no other takes part."""
+    solver: Callable[..., Outcome] | None = None
     started: float = field(default_factory=time.monotonic)
     _prepared: dict[str, Any] = field(default_factory=dict)
     _locks: dict[str, threading.Lock] = field(default_factory=dict)
@@ -59,15 +63,41 @@ class Job:
 
     def plain_task(self) -> PlainTask:
         """The normalised task, which is then in the folder as domain.pddl and problem.pddl."""
+        return self.once("pddl", lambda: self._written(normalise(self.domain, self.problem, self.profile), ""))
+
+    def numeric_task(self, *, with_metric: bool) -> tuple[PlainTask, tuple[str, ...]]:
+        """As `plain_task`, for ENHSP and LPG, with the options that name its files to them."""
+        from llmp.solving.numeric import for_numeric_planners
 
         def write() -> PlainTask:
-            folder = self.workspace.folder
-            task = normalise(self.domain, self.problem, self.profile)
-            (folder / "domain.pddl").write_text(write_domain(task.domain), encoding="utf-8")
-            (folder / "problem.pddl").write_text(write_problem(task.problem), encoding="utf-8")
-            return task
+            domain, problem = for_numeric_planners(self.domain, self.problem)
+            if is_timed(domain, problem):
+                problem = replace(problem, metric=problem.metric or LEAST_TIME)
+            elif with_metric and problem.metric:
+                domain, problem = with_counted_time(domain, problem, dict.fromkeys(domain.actions, 1))
+            task = normalise(domain, problem, profile_of(domain, problem), keep_metric=with_metric)
+            return self._written(task, prefix)
 
-        return self.once("pddl", write)
+        prefix = "metric-" if with_metric else "numeric-"
+        return self.once(prefix, write), ("-o", f"{prefix}domain.pddl", "-f", f"{prefix}problem.pddl")
+
+    def _written(self, task: PlainTask, prefix: str) -> PlainTask:
+        (self.workspace.folder / f"{prefix}domain.pddl").write_text(write_domain(task.domain), encoding="utf-8")
+        (self.workspace.folder / f"{prefix}problem.pddl").write_text(write_problem(task.problem), encoding="utf-8")
+        return task
+
+    def solve_part(
+        self, domain: Domain, problem: Problem, quality: Quality, seconds: float, stop: threading.Event
+    ) -> Outcome:
+        """Have the default backends solve a task that a search has made from this one."""
+        assert self.solver
+        if (seconds := min(seconds, self.seconds_left)) <= 0:
+            raise StoppedError
+        try:
+            with stoppable(stop):
+                return self.solver(domain, problem, quality=quality, timeout=seconds)
+        except Stopped:
+            raise StoppedError from None
 
     def run(self, *command: str, stop: threading.Event | None = None, stdin: str = "", cap: bool = True) -> Finished:
         """Without `stop`, the process runs on until the whole solve ends. `cap` limits its address space."""

@@ -7,12 +7,14 @@ from typing import get_args
 
 from llmp.errors import InputError, LlmpError, UnavailableError
 from llmp.pddl.constraints.compiler import needs_compiling
-from llmp.pddl.model import Domain, Fluent, Metric, Problem
+from llmp.pddl.model import Domain, Problem
 from llmp.pddl.validator import validate
 from llmp.solving import catalogue, sharing
 from llmp.solving.choice import Entries, default_heats, fits, named_searches
 from llmp.solving.constrained import solve_constrained
+from llmp.solving.contest import ALL, try_all
 from llmp.solving.features import profile_of
+from llmp.solving.metrics import LEAST_TIME
 from llmp.solving.protocol import Backend, Limits, Outcome, Quality
 from llmp.solving.race import Race
 from llmp.solving.searches import Job, SearchError
@@ -41,6 +43,10 @@ def solve(
         raise InputError(f"the timeout must be more than 0 seconds, not {timeout}")
     if quality not in get_args(Quality):
         raise InputError(f"the quality must be one of {', '.join(get_args(Quality))}, not {quality!r}")
+    entries = (*specialists, *catalogue.ENTRIES)
+    if backend == ALL:
+        again = partial(solve, domain, problem, timeout=timeout, quality=quality, specialists=specialists)
+        return try_all(domain, problem, entries, lambda name: again(backend=name))
     if sharing.workers_of(domain, problem):
         cheapest = partial(solve, backend=backend, specialists=specialists)
         return sharing.soonest(domain, problem, cheapest, min(timeout, _LONGEST_SECONDS), quality)
@@ -48,8 +54,8 @@ def solve(
         plainly = partial(solve, backend=backend, timeout=timeout, quality=quality, specialists=specialists)
         return solve_constrained(domain, problem, quality, plainly)
     limits = Limits(seconds=min(timeout, _LONGEST_SECONDS), quality=quality)
-    job = Job(domain, problem, profile_of(domain, problem), limits, Workspace(limits.seconds), backend is not None)
-    entries = (*specialists, *catalogue.ENTRIES)
+    workspace = Workspace(limits.seconds)
+    job = Job(domain, problem, profile_of(domain, problem), limits, workspace, backend is not None, solve)
     race = Race(job, partial(_replay, job, entries))
     try:
         heats = default_heats(job, entries) if backend is None else [named_searches(job, entries, backend)]
@@ -67,7 +73,7 @@ def solve(
 def _needs_no_steps(job: Job) -> bool:
     """Whether the empty plan is valid, and no other can be better."""
     metric = job.problem.metric
-    if job.profile.ranking == "other" and metric not in (None, Metric("minimize", Fluent("total-time"))):
+    if job.profile.ranking == "other" and metric not in (None, LEAST_TIME):
         return False
     return validate(job.domain, job.problem, ()).valid
 
@@ -97,11 +103,11 @@ def _give_up(job: Job, entries: Entries, failures: dict[str, Exception]) -> Outc
         f"{name}: {error}" if isinstance(error, SearchError | LlmpError) else f"{name}: it failed with {error!r}"
         for name, error in failures.items()
     ]
+    absent = [entry for entry in entries if fits(entry, job) and not entry.installed]
+    advice = [f"{entry.name} may do better: {entry.install}" for entry in absent[:2]]
     if job.seconds_left <= 0:
         wanted = "proven best plan" if job.limits.quality == "optimal" else "plan"
         reasons.insert(0, f"no {wanted} was found within {job.limits.seconds:g} s")
-        stronger = [entry for entry in entries if fits(entry, job) and not entry.installed]
-        reasons += [f"{entry.name} may do better: {entry.install}" for entry in stronger[:1]]
     elif all(isinstance(error, UnavailableError) for error in failures.values()):
-        raise UnavailableError("; ".join(reasons))
-    return Outcome(status="gave_up", message="; ".join(reasons))
+        raise UnavailableError("; ".join(reasons + advice))
+    return Outcome(status="gave_up", message="; ".join(reasons + advice))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from threading import Event
 
 from llmp.errors import LlmpError
@@ -11,6 +12,7 @@ from llmp.solving.catalogue import Entry
 from llmp.solving.features import profile_of
 from llmp.solving.protocol import Limits
 from llmp.solving.searches import Job, SearchError
+from llmp.solving.solver import solve
 from llmp.solving.worker import call_in_worker
 from llmp.solving.workspace import Workspace
 
@@ -20,6 +22,10 @@ _EFFECTS = (m.Effect(m.Add(_ON)), m.Effect(m.Delete(_OFF)))
 _PLAIN = m.Domain(
     name="lamp", predicates={"off": (), "on": ()}, actions={"light": m.Action("light", (), _OFF, _EFFECTS)}
 )
+_LASTING = m.DurativeAction(
+    "light", (), m.Comparison("=", m.Fluent("?duration"), 1), _OFF, m.TRUE, m.TRUE, (), _EFFECTS
+)
+_TIMED = replace(_PLAIN, actions={}, durative_actions={"light": _LASTING})
 _PROBLEM = m.Problem(name="dark", domain_name="lamp", facts=frozenset({("off",)}), goal=_ON)
 
 
@@ -45,7 +51,8 @@ def _fault(entry: Entry) -> str | None:
 
 
 def _try_searches(entry: Entry, workspace: Workspace) -> None:
-    job = Job(_PLAIN, _PROBLEM, profile_of(_PLAIN, _PROBLEM), Limits(seconds=_SECONDS), workspace)
+    domain = _TIMED if "durative-actions" in entry.only_with else _PLAIN
+    job = Job(domain, _PROBLEM, profile_of(domain, _PROBLEM), Limits(seconds=_SECONDS), workspace, solver=solve)
     for search in entry.searches(job):
         outcome = search.run(Event())
         if not validate(job.domain, job.problem, outcome.steps).valid:

@@ -8,7 +8,7 @@ import pytest
 
 from llmp.pddl.analysis.faults import analyse
 from llmp.pddl.analysis.reachability import Reachability
-from llmp.solving.planners import exhaustive, pyperplan
+from llmp.solving.planners import pyperplan, state_search
 from tests.solving.tasks import task
 
 OBJECTS = ("a", "b")
@@ -73,7 +73,7 @@ def test_an_error_means_that_there_is_no_plan():
 def test_exhaustive_search_finds_the_shortest_plan():
     for seed in range(25):
         for domain, problem, _, best in random_tasks(seed):
-            outcome = exhaustive.solve(domain, problem)
+            outcome = state_search.solve(domain, problem)
             assert (len(outcome.steps) if outcome.status == "solved" else None) == best, seed
 
 

@@ -1,6 +1,11 @@
 """Small tasks for the tests of solving and analysis."""
 
+from dataclasses import replace
+
+import pytest
+
 from llmp.pddl.reader import read_domain, read_problem
+from llmp.solving import catalogue
 
 ERRANDS = """
 (define (domain errands) (:requirements :typing :negative-preconditions)
@@ -62,3 +67,15 @@ def switches(count):
     names = [f"s{index}" for index in range(count)]
     init = [f"(off {a})" for a in names] + [f"(apart {a} {b})" for a in names for b in names if a < b]
     return task(SWITCHES, " ".join(names), " ".join(init), " ".join(f"(on {name})" for name in names))
+
+
+INSTALLED = {entry.name for entry in catalogue.ENTRIES if entry.installed}
+
+
+def needing(*names):
+    return [pytest.param(n, marks=pytest.mark.skipif(n not in INSTALLED, reason=f"{n} is absent")) for n in names]
+
+
+def only(monkeypatch, *names):
+    entries = [e if e.name in names else replace(e, package="absent_planner") for e in catalogue.ENTRIES]
+    monkeypatch.setattr(catalogue, "ENTRIES", entries)

@@ -8,18 +8,7 @@ from llmp.errors import InputError, UnavailableError
 from llmp.pddl.validator import validate
 from llmp.solving import catalogue
 from llmp.solving.solver import solve
-from tests.solving.tasks import ROADS, TANK, TOLLS, errand, switches, task
-
-INSTALLED = {entry.name for entry in catalogue.ENTRIES if entry.installed}
-
-
-def needing(*names):
-    return [pytest.param(n, marks=pytest.mark.skipif(n not in INSTALLED, reason=f"{n} is absent")) for n in names]
-
-
-def only(monkeypatch, *names):
-    entries = [e if e.name in names else replace(e, package="absent_planner") for e in catalogue.ENTRIES]
-    monkeypatch.setattr(catalogue, "ENTRIES", entries)
+from tests.solving.tasks import ROADS, TANK, TOLLS, errand, needing, only, switches, task
 
 
 @pytest.mark.parametrize(

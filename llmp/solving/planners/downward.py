@@ -49,11 +49,12 @@ _INFINITE_LOWER_BOUND = "BOUND: 2147483647 < 2147483647 [0/"
 
 
 def fast_downward(job: Job) -> list[Search]:
-    if job.limits.quality == "optimal":
+    is_ranked = job.profile.ranking != "other"
+    if job.limits.quality == "optimal" and is_ranked:
         return fast_downward_optimal(job)
     first = Search(partial(_search, job, "first", [_LAMA_FIRST]))
     exploring = Search(partial(_search, job, "exploring", [_EXPLORING]), after=4, patience=10)
-    if job.limits.quality == "fast":
+    if job.limits.quality == "fast" or not is_ranked:
         return [first, exploring]
     optimal = Search(partial(_search, job, "optimal", _OPTIMAL), proves=True, patience=2)
     better = Search(partial(_search, job, "better", [_WEIGHTED]), improves=True, after=0.3, patience=1)
@@ -66,7 +67,9 @@ def fast_downward_optimal(job: Job) -> list[Search]:
 
 def symk(job: Job) -> list[Search]:
     after = 3 if job.limits.quality == "fast" else 0.5
-    symbolic = Search(partial(_symk_search, job, "symbolic", _SYMBOLIC), proves=True, after=after)
+    symbolic = Search(
+        partial(_symk_search, job, "symbolic", _SYMBOLIC), proves=job.profile.ranking != "other", after=after
+    )
     pruned = Search(partial(_symk_search, job, "pruned", _PRUNED), after=after, patience=10)
     return [symbolic] if job.limits.quality == "optimal" else [pruned, symbolic]
 
@@ -120,8 +123,7 @@ def _outcome(job: Job, finished: Finished, plan_file: str, *, largest_sum: int) 
     if finished.code == 0 and (job.workspace.folder / plan_file).exists():
         steps, task = job.read_plan(plan_file), job.plain_task()
         # An optimal search goes at most one step beyond the best plan's cost.
-        optimal = task.same_ranking and path_cost(task.domain, task.problem, steps, spare_steps=1) <= largest_sum
-        return Outcome(status="solved", steps=task.restore(steps), optimal=optimal)
+        return task.outcome(steps, optimal=path_cost(task.domain, task.problem, steps, spare_steps=1) <= largest_sum)
     if finished.code in _UNSOLVABLE:
         return Outcome(status="unsolvable")
     if finished.code in _REFUSED:

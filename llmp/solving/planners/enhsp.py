@@ -13,7 +13,12 @@ from llmp.solving.planners import exhaustive
 from llmp.solving.protocol import Outcome
 from llmp.solving.searches import Job, Search, SearchError, package_folder
 
-_OPTIONS = {"greedy": ("-s", "gbfs", "-h", "hadd"), "blind": ("-s", "WAStar", "-h", "blind", "-ties", "larger_g")}
+_OPTIONS = {
+    "greedy": ("-s", "gbfs", "-h", "hadd"),
+    "relaxed-plan": ("-s", "gbfs", "-h", "hmrp", "-ha", "true"),
+    "blind": ("-s", "WAStar", "-h", "blind", "-ties", "larger_g", "-sdac"),
+    "weighted": ("-s", "WAStar", "-h", "hadd", "-wh", "1", "-sdac"),
+}
 
 
 def searches(job: Job) -> list[Search]:
@@ -21,8 +26,10 @@ def searches(job: Job) -> list[Search]:
     proofs = [confirmed] if job.alone else []
     if job.limits.quality == "optimal":
         return proofs
-    shorter = Search(lambda _: _blind(job), improves=True)
-    return [Search(partial(_search, job, "greedy")), *proofs, shorter]
+    first = Search(partial(_search, job, "greedy"), patience=15)
+    second = Search(partial(_search, job, "relaxed-plan"), after=5)
+    weighted = Search(partial(_search, job, "weighted"), improves=True, patience=2)
+    return [first, *proofs, second, weighted, Search(lambda _: _blind(job), improves=True)]
 
 
 def _blind(job: Job) -> Outcome:
@@ -30,10 +37,10 @@ def _blind(job: Job) -> Outcome:
 
 
 def _confirmed(job: Job, stop: Event) -> Outcome:
-    found = _blind(job)
     exact = exhaustive.search(job, stop)
     if exact.status == "unsolvable":
         return exact
+    found = _blind(job)
     if found.status != "solved":
         raise SearchError("it missed a plan that exhaustive search finds")
     theirs, best = (validate(job.domain, job.problem, outcome.steps).cost for outcome in (found, exact))
@@ -41,14 +48,16 @@ def _confirmed(job: Job, stop: Event) -> Outcome:
 
 
 def _search(job: Job, name: str, stop: Event | None) -> Outcome:
-    job.plain_task()
+    # The quick searches get no metric that is not a plain cost, as ENHSP refuses some.
+    with_metric = "-sdac" in _OPTIONS[name] and job.profile.ranking == "other"
+    task, files = job.numeric_task(with_metric=with_metric)
     jar = package_folder("up_enhsp") / "ENHSP" / "enhsp.jar"
     # Java reserves far more address space than it uses, so its heap is limited instead.
     java = ("java", f"-Xmx{job.limits.memory_mb}m", "-XX:-UsePerfData", "-XX:+UseSerialGC", "-Djava.io.tmpdir=.")
-    files = ("-o", "domain.pddl", "-f", "problem.pddl", "-sp", f"enhsp-{name}.plan", "-npm")
+    files += ("-sp", f"enhsp-{name}.plan", "-npm")
     finished = job.run(*java, "-jar", str(jar), *files, *_OPTIONS[name], stop=stop, cap=False)
     if finished.code == 0 and (job.workspace.folder / f"enhsp-{name}.plan").exists():
-        return Outcome(status="solved", steps=job.plain_task().restore(job.read_plan(f"enhsp-{name}.plan")))
+        return task.outcome(job.read_plan(f"enhsp-{name}.plan"))
     if finished.code == 0 and "exception" not in finished.output.lower():
         return Outcome(status="gave_up", message="its search ended without a plan or a proof")
     raise SearchError(f"it failed ({finished.last_words})")

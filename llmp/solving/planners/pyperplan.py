@@ -21,9 +21,9 @@ _TRUE = "true"
 
 
 def searches(job: Job) -> list[Search]:
-    greedy = Search(partial(_search, job, False))
+    greedy = Search(partial(_search, job, False), patience=20)
     optimal = Search(partial(_search, job, True), proves=True)
-    if job.limits.quality == "optimal":
+    if job.limits.quality == "optimal" and job.profile.ranking == "length":
         return [optimal]
     return [greedy] if job.limits.quality == "fast" or job.profile.ranking != "length" else [greedy, optimal]
 
@@ -33,7 +33,10 @@ def _search(job: Job, optimal: bool, stop: Event) -> Outcome:
     work = partial(solve, task.domain, task.problem, optimal)
     outcome = call_in_worker(job.workspace, work, stop, job.limits.memory_mb)
     # It counts steps, and knows nothing of costs.
-    return replace(outcome, steps=task.restore(outcome.steps), optimal=optimal and job.profile.ranking == "length")
+    is_length = job.profile.ranking == "length"
+    return replace(
+        outcome, steps=task.restore(outcome.steps), optimal=optimal and is_length, ignores_metric=not is_length
+    )
 
 
 def solve(domain: Domain, problem: Problem, optimal: bool) -> Outcome:

@@ -1,7 +1,6 @@
 """Any installed unified-planning engine, run in a worker process with a folder of its own."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from threading import Event
 
@@ -41,4 +40,4 @@ def _search(job: Job, name: str, stop: Event) -> Outcome:
     task = job.plain_task()
     work = partial(unified_worker.solve, name, task.domain, task.problem, job.seconds_left, job.limits.memory_mb)
     outcome = call_in_worker(job.workspace, work, stop)
-    return replace(outcome, steps=task.restore(outcome.steps), optimal=outcome.optimal and task.same_ranking)
+    return task.outcome(outcome.steps, optimal=outcome.optimal) if outcome.status == "solved" else outcome

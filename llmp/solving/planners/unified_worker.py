@@ -11,9 +11,9 @@ from typing import Any
 
 from llmp.errors import InputError, UnavailableError
 from llmp.pddl.model import Domain, Metric, Problem
-from llmp.solving.grounding import spell_out
 from llmp.solving.interop import plan_from_unified_planning, to_unified_planning
 from llmp.solving.protocol import Outcome
+from llmp.solving.timed.spelling_out import spell_out
 
 
 def require_engine(name: str, other_names: Sequence[str]) -> None:
@@ -33,7 +33,7 @@ def require_engine(name: str, other_names: Sequence[str]) -> None:
 
 
 def solve(name: str, domain: Domain, problem: Problem, seconds: float, memory_mb: int) -> Outcome:
-    _confine(memory_mb)
+    confine(memory_mb)
     try:
         return _solve(name, domain, problem, seconds)
     except UnavailableError:
@@ -80,7 +80,7 @@ def _rank_by_length(engine: Any, task: Any, domain: Domain, metric: Metric | Non
         task.add_quality_metric(MinimizeSequentialPlanLength())
 
 
-def _confine(memory_mb: int) -> None:
+def confine(memory_mb: int) -> None:
     """Limit the engine's memory, and keep its planner in this process group, which llmp ends."""
     if sys.platform == "win32":
         return

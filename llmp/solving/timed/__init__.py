@@ -1,0 +1,1 @@
+"""Tasks with time: making them sequential, and giving a plan's steps their times."""
