@@ -4,7 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from llmp.api import check, compare, draft_domain, plan, repair, resume, run, runs, solve, translate, validate
+    from llmp.api import (
+        ask,
+        check,
+        compare,
+        draft_domain,
+        load,
+        plan,
+        repair,
+        resume,
+        revise,
+        run,
+        runs,
+        save,
+        solve,
+        translate,
+        validate,
+    )
     from llmp.async_api import aplan, aresume, arun
     from llmp.errors import InputError, Issue, LlmpError, StepFailed, UnavailableError
     from llmp.execution.records import Event, Run
@@ -41,15 +57,19 @@ __all__ = [
     "aplan",
     "aresume",
     "arun",
+    "ask",
     "check",
     "compare",
     "draft_domain",
+    "load",
     "open_model",
     "plan",
     "repair",
     "resume",
+    "revise",
     "run",
     "runs",
+    "save",
     "solve",
     "translate",
     "validate",

@@ -100,6 +100,66 @@ def translate(
     return pipeline.translate(task, reading)
 
 
+def revise(
+    result: Result | str | Path,
+    text: str,
+    *,
+    model: str | Model | Client | None = None,
+    base_url: str | None = None,
+    backend: str | Backend | None = None,
+    timeout: float = 60,
+    quality: Literal["default", "optimal", "fast"] = "default",
+    answers: Sequence[str] = (),
+    accept: bool = False,
+    files: Sequence[str | Path] = (),
+) -> Result:
+    """Add facts, corrections or rules to a result, or to a saved one, and plan again with the fewest `changes`."""
+    from llmp.conversation.revising import revise
+    from llmp.reading.options import ReadOptions
+    from llmp.solution import SolveOptions
+
+    reading = ReadOptions(model=model, base_url=base_url, answers=answers, accept=accept, files=files)
+    return revise(_loaded(result), text, reading, SolveOptions(backend=backend, timeout=timeout, quality=quality))
+
+
+def ask(
+    result: Result | str | Path,
+    question: str,
+    *,
+    model: str | Model | Client | None = None,
+    base_url: str | None = None,
+    backend: str | Backend | None = None,
+    timeout: float = 60,
+    answers: Sequence[str] = (),
+    accept: bool = False,
+) -> Result:
+    """Answer "why not: STATEMENT", "what if: STATEMENT" or "why: step N" with the alternative, or as `unsolvable`."""
+    from llmp.conversation.asking import ask
+    from llmp.reading.options import ReadOptions
+    from llmp.solution import SolveOptions
+
+    reading = ReadOptions(model=model, base_url=base_url, answers=answers, accept=accept)
+    return ask(_loaded(result), question, reading, SolveOptions(backend=backend, timeout=timeout))
+
+
+def save(result: Result, path: str | Path) -> None:
+    """Keep a result of `plan`, `revise` or `ask` in a file that only the user can read."""
+    from llmp.conversation.saving import save
+
+    save(result, path)
+
+
+def load(path: str | Path, domain: str | Path | None = None) -> Result:
+    """A saved result, with its plan validated again. `domain` is for a folder that has moved."""
+    from llmp.conversation.saving import load
+
+    return load(path, domain)
+
+
+def _loaded(result: Result | str | Path) -> Result:
+    return load(result) if isinstance(result, str | Path) else result
+
+
 def solve(
     domain: str | Path,
     problem: str | Path,

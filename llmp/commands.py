@@ -34,6 +34,10 @@ def plan(
     """`on_solved` sees the outcome at once, and `confirm` may then settle it, before the model retells it."""
     with closing(Models(ModelChoice(model=reading.model, base_url=reading.base_url), reading.progress)) as models:
         solution = pipeline.plan(text, replace(reading, model=models.main), solving)
+        if solution.confirmed().status == "unsolvable":
+            from llmp.conversation.suggesting import with_suggestions
+
+            solution = with_suggestions(solution, solving)
         on_solved(solution)
         solution = confirm(solution)
         return explained(solution, text, models.main, reading.progress) if explain else solution

@@ -34,6 +34,7 @@ def pose(read: Understanding, usage: Usage, accept: bool = False) -> Solution:
     return Solution(
         status="valid" if scene else "needs_input",
         domain=read.folder.name,
+        folder=read.folder,
         scene=scene,
         understood=reading,
         passages=reading.passages,

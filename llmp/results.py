@@ -67,6 +67,24 @@ class Attempt:
     message: str = ""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    """How a step differs from the earlier plan. `step` is its number in the new one, and `before` its old text."""
+
+    kind: Literal["added", "removed", "moved"]
+    text: str
+    before: str | None = None
+    step: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggestion:
+    """A change that was found to give a plan. `revise` takes its statements."""
+
+    text: str
+    statements: tuple[str, ...]
+
+
 @dataclass(kw_only=True)
 class Result:
     """The outcome of a command. What does not apply is None or empty.
@@ -89,6 +107,8 @@ class Result:
     questions: list[str] = field(default_factory=list)
     issues: list[Issue] = field(default_factory=list)
     explanation: str | None = None
+    changes: list[Change] = field(default_factory=list)
+    suggestions: list[Suggestion] = field(default_factory=list)
     usage: dict[str, dict[str, float]] = field(default_factory=dict)
     run_id: str | None = None
     attempts: list[Attempt] = field(default_factory=list)
@@ -108,6 +128,6 @@ class Result:
                 del step["start"], step["end"]
             if step["starts_at"] is None:
                 del step["starts_at"], step["ends_at"]
-        for entry in data["reading"]:
+        for entry in (*data["reading"], *data["suggestions"]):
             entry["statements"] = list(entry["statements"])
         return data

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from llmp.domain.folder import DomainFolder
 from llmp.domain.scene import Scene, plain_number
 from llmp.domain.statements import Passage
 from llmp.errors import Issue
@@ -29,9 +30,21 @@ class SolveOptions:
         return self.solver(domain, scene.problem, backend=self.backend, timeout=self.timeout, quality=self.quality)
 
 
+@dataclass(frozen=True)
+class Progress:
+    """The indices of the steps that have started, the present time in the user's words, and what those steps cost."""
+
+    started: tuple[int, ...] = ()
+    now: str | None = None
+    spent: Number = 0
+
+
 @dataclass(kw_only=True, repr=False)
 class Solution(Result):
-    """A result that keeps what later stages need. These extra fields are not public."""
+    """A result that keeps what later stages need. These extra fields are not public.
+
+    A revision that has no plan keeps the last result that had one as its `baseline`.
+    """
 
     scene: Scene | None = None
     plan: tuple[PlanStep, ...] = ()
@@ -39,6 +52,9 @@ class Solution(Result):
     timetable: Timetable | None = None
     understood: Reading = field(default_factory=Reading)
     status_if_confirmed: Status | None = None
+    folder: DomainFolder | None = None
+    progress: Progress = field(default_factory=Progress)
+    baseline: "Solution | None" = None
 
     def held_back(self, doubts: Sequence[str]) -> Self:
         """With doubts about its reading, an answer is provisional."""

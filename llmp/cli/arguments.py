@@ -32,9 +32,12 @@ def build_parser() -> argparse.ArgumentParser:
     plan = command("plan", "prose:plan", "read a task, solve it, validate the plan and explain it")
     _add_task(plan)
     _add_solving(plan)
-    _add_report(plan)
-    plan.add_argument("--csv", metavar="FILE", help="write the steps as CSV")
-    plan.add_argument("--ical", metavar="FILE", help="write a timetable as iCalendar")
+    _add_exports(plan)
+
+    revise = command("revise", "conversation:revise", "change a saved task, and plan it with the fewest changes")
+    _add_saved(revise, "TEXT", "new facts, corrections or rules: prose or statements, a text file, or -")
+    ask = command("ask", "conversation:ask", "answer a question about a saved plan, by solving")
+    _add_saved(ask, "QUESTION", '"why not: STATEMENT", "what if: STATEMENT", "why: step N", or prose')
 
     _add_task(command("translate", "prose:translate", "print a task's checked PDDL problem"))
 
@@ -140,6 +143,24 @@ def _add_task(parser: argparse.ArgumentParser, summary: str = _TASK) -> None:
     _add_care(parser)
     parser.add_argument("--answer", action="append", default=[], metavar="TEXT", help="answer the next question")
     parser.add_argument("--no-explain", action="store_true", help="skip the model's retelling")
+
+
+def _add_saved(parser: argparse.ArgumentParser, name: str, summary: str) -> None:
+    parser.add_argument("saved", metavar="FILE", help="a result that --save wrote")
+    parser.add_argument("text", metavar=name, nargs="?", default="", help=summary)
+    parser.add_argument("--with", dest="files", action="append", default=[], metavar="FILE", help="as for plan")
+    parser.add_argument("--domain", help="the result's domain, if its folder has moved")
+    parser.add_argument("--answer", action="append", default=[], metavar="TEXT", help="answer the next question")
+    parser.add_argument("--no-explain", action="store_true", help=argparse.SUPPRESS)
+    for add in (_add_model, _add_care, _add_solving, _add_exports):
+        add(parser)
+
+
+def _add_exports(parser: argparse.ArgumentParser) -> None:
+    _add_report(parser)
+    parser.add_argument("--csv", metavar="FILE", help="write the steps as CSV")
+    parser.add_argument("--ical", metavar="FILE", help="write a timetable as iCalendar")
+    parser.add_argument("--save", metavar="FILE", help="keep the result for revise and ask")
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:

@@ -58,6 +58,8 @@ def write_exports(options: Namespace, solution: Solution) -> None:
             elif _exists(name):
                 _not_written(name, "there is no plan", solution)
     write_report(options, solution)
+    if options.save:
+        _save(options.save, solution)
     if not is_solved:
         return
     if options.csv:
@@ -93,6 +95,18 @@ def _write_calendars(options: Namespace, solution: Solution) -> None:
             _write(name, to_ical(solution, resource), remark, solution)
     if not files:
         _not_written(options.ical, "no step needs anyone", solution)
+
+
+def _save(name: str, solution: Solution) -> None:
+    from llmp.conversation.saving import save
+
+    if not (solution.folder and solution.understood.parts):
+        return _not_written(name, "no task was read", solution)
+    try:
+        save(solution, name)
+    except InputError as error:
+        return _fail(str(error), solution)
+    return terminal.note(f"Wrote {name}.")
 
 
 def _not_written(name: str, cause: str, result: Result) -> None:

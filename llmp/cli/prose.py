@@ -4,15 +4,19 @@ import os
 import re
 import sys
 from argparse import Namespace
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 from llmp import commands, pipeline
 from llmp.cli import terminal
 from llmp.cli.exports import check_exports, write_exports
 from llmp.cli.pddl_files import solve_options
+from llmp.conversation.changes import describe_changes
 from llmp.domain.timeline.anchor import Anchor
 from llmp.errors import InputError
 from llmp.files import MAX_FILE_BYTES, decode, read_text
+from llmp.llm.models import ModelChoice, Models
 from llmp.reading.options import ReadOptions
 from llmp.report.text import describe_issues, describe_reading, describe_result
 from llmp.results import Status
@@ -22,16 +26,27 @@ _FILE_NAME = re.compile(r"\S*[/\\]\S*|[^\n]{1,200}\.(?:txt|md|pddl|text|csv|json
 
 
 def plan(options: Namespace) -> Status:
-    issues_shown = 0
     check_exports(options)
+    text, reading = task_text(options.task), read_options(options)
+    with closing(Models(ModelChoice(model=reading.model, base_url=reading.base_url), reading.progress)) as models:
+        result = _plan(text, reading := replace(reading, model=models.main), options)
+        if reading.ask and sys.stdout.isatty() and result.status in ("solved", "unsolvable"):
+            from llmp.cli.conversation import converse
+
+            result = converse(result, options, reading)
+    return result.status
+
+
+def _plan(text: str, reading: ReadOptions, options: Namespace) -> Solution:
+    issues_shown = 0
 
     def show_steps(result: Solution) -> None:
         nonlocal issues_shown
         issues_shown = len(result.issues)
         if not options.json:
-            terminal.show("\n".join(describe_result(result)).rstrip())
+            terminal.show("\n".join([*describe_result(result), *describe_changes(result)]).rstrip())
 
-    text, reading, solving = task_text(options.task), read_options(options), solve_options(options)
+    solving = solve_options(options)
     result = commands.plan(
         text, reading, solving, not options.no_explain, show_steps, partial(confirmed, options=options)
     )
@@ -42,7 +57,7 @@ def plan(options: Namespace) -> Status:
         terminal.show("\n".join(["", *describe_issues(later_issues)]))
     elif "explain" in result.usage:
         terminal.show(f"\n{result.explanation}")
-    return result.status
+    return result
 
 
 def translate(options: Namespace) -> Status:

@@ -31,7 +31,7 @@ class DomainFolder:
 
     `bookkeeping` lists types, such as counters, that the planner needs and people do not. `speaker` is the type
     that "I" and "me" have. `roles` gives the `role` of each form that has one, by the form's name.
-    `anchor` is the date and zone of the task in hand.
+    `path` is the folder that it was loaded from, and `anchor` the date and zone of the task in hand.
     `variants` are the PDDL domains that the rules may choose among, by name. The first is the usual one.
     """
 
@@ -51,6 +51,7 @@ class DomainFolder:
     tables: Mapping[str, "Table"] = field(default_factory=dict)
     examples: tuple[tuple[Passage, ...], ...] = ()
     anchor: Anchor = field(default_factory=Anchor)
+    path: Path | None = None
     variants: Mapping[str, Domain] = field(default_factory=dict)
 
     def in_variant(self, name: str | None) -> "DomainFolder":
@@ -118,7 +119,7 @@ def manifest_of(folder: Path) -> "Manifest":
 def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
     """The domain, and every fault that keeps it from loading. With any, it is good only for finding more."""
     path = folder / "domain.toml"
-    bare = replace(bare_folder(pddl), name=folder.resolve().name)
+    bare = replace(bare_folder(pddl), name=folder.resolve().name, path=folder.resolve())
     if not path.exists():
         return bare, []
     manifest, lines = manifest_of(folder), TomlLines(path)

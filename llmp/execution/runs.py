@@ -51,6 +51,10 @@ def start(solution: Result, driver: Driver, settings: Settings) -> Run:
     """A result with no plan to follow comes back as it is, with no run id, unless a sensor might show a way."""
     if not isinstance(solution, Solution) or len(solution.plan) != len(solution.steps):
         raise InputError("A run starts from the result of llmp.plan, llmp.translate or llmp.solve.")
+    if solution.progress.started:
+        raise InputError(
+            "Some steps of this revised plan have started, and a run would repeat them. Plan what is left."
+        )
     if (driver.tools is None) != settings.simulated:
         raise InputError("A run needs either tools or simulate=True, and not both.")
     has_sensor = driver.tools is not None and registered(driver.tools)[1] is not None

@@ -3,13 +3,14 @@
 import heapq
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal
 
+from llmp.domain.scene import Scene
 from llmp.execution.knowledge import Knowledge, literal_goal, read_changes
 from llmp.execution.records import Event, Evidence, RunStep, StepStatus, Trigger
-from llmp.execution.task import Signature, Task
+from llmp.execution.task import Signature, Task, freeze
 from llmp.pddl.evaluation import Changes
 from llmp.pddl.model import Fact, Number, PlanStep, TimedLiteral
 from llmp.pddl.tokens import simplest
@@ -88,6 +89,12 @@ class RunState:
         self._advance(0)
         for event in later:
             self.apply(event)
+
+    @classmethod
+    def unstarted(cls, scene: Scene) -> "RunState":
+        """Of a run that is never stored, for looking at a plan as a run would."""
+        origin = {"settings": asdict(Settings()), "assumptions": []}
+        return cls([Event(time=0, kind="created", text="", data=origin)], Task(freeze(scene, ())))
 
     @property
     def replans(self) -> int:

@@ -39,13 +39,17 @@ def build_server(service: Service, version: str) -> MCPServer:
         service.describe_domain,
         service.plan_statements,
         service.plan_prose,
+        service.revise,
+        service.ask,
         service.check,
         service.solve,
         service.validate,
         service.compare,
     ]
     for tool in tools:
-        hints = ToolAnnotations(read_only_hint=True, open_world_hint=tool == service.plan_prose)
+        hints = ToolAnnotations(
+            read_only_hint=True, open_world_hint=tool in (service.plan_prose, service.revise, service.ask)
+        )
         server.add_tool(_as_tool(tool), description=inspect.getdoc(tool), annotations=hints, structured_output=False)
     return server
 

@@ -10,6 +10,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from llmp import pddl_files, pipeline
+from llmp.conversation import asking, revising
+from llmp.conversation.suggesting import with_suggestions
 from llmp.domain.forms import list_forms
 from llmp.domain.library import open_domain
 from llmp.domain.statements import write_readback
@@ -18,12 +20,13 @@ from llmp.errors import InputError, has_errors
 from llmp.inputs.attachments import Attachment, attachment_from
 from llmp.llm.protocol import Model
 from llmp.mcp.access import Access
+from llmp.mcp.results import Results
 from llmp.mcp.statements import plan_statements
 from llmp.pddl.model import Action, DurativeAction
 from llmp.pddl.sources import is_text
 from llmp.reading.options import ReadOptions
 from llmp.results import Result
-from llmp.solution import SolveOptions
+from llmp.solution import Solution, SolveOptions
 from llmp.solving.protocol import Quality
 
 Domain = Annotated[str, Field(description="A name from list_domains, a path in the server's folders, or PDDL text")]
@@ -38,6 +41,7 @@ Files = Annotated[
 ]
 Date = Annotated[str | None, Field(description="The task's first day, as 2027-03-01")]
 Zone = Annotated[str | None, Field(description="The zone of the task's times, as Europe/Berlin. Default: the server's")]
+ResultId = Annotated[str, Field(description="The result_id of an answer from this server")]
 Answer = dict[str, Any]
 
 
@@ -45,7 +49,7 @@ class Service:
     """Nothing here calls a function of the user's, or starts a run."""
 
     def __init__(self, access: Access, model: Model) -> None:
-        self._access, self._model = access, model
+        self._access, self._model, self._results = access, model, Results()
 
     def list_domains(self) -> Answer:
         """List the kinds of task that llmp can plan, each with a summary. Start here."""
@@ -93,9 +97,9 @@ class Service:
         with self._inputs() as inputs:
             path = inputs.domain(domain)
             solving = SolveOptions(timeout=timeout, quality=quality)
-            answer = inputs.answer(
-                plan_statements(statements, path, solving, inputs.attachments(files), Anchor(date, zone))
-            )
+            result = plan_statements(statements, path, solving, inputs.attachments(files), Anchor(date, zone))
+            result = with_suggestions(result, solving) if isinstance(result, Solution) else result
+            answer = inputs.answer(result, **self._results.keep(result))
             if answer["status"] in ("invalid", "needs_input") and (folder := open_domain(path)[0]):
                 answer["forms"] = list_forms(folder.forms).split("\n")
         return answer
@@ -119,7 +123,29 @@ class Service:
             reading = ReadOptions(
                 domain=path, model=self._model, files=inputs.attachments(files), anchor=Anchor(date, zone)
             )
-            return inputs.answer(pipeline.plan(task, reading, SolveOptions(timeout=timeout, quality=quality)))
+            solving = SolveOptions(timeout=timeout, quality=quality)
+            result = with_suggestions(pipeline.plan(task, reading, solving), solving)
+            return inputs.answer(result, **self._results.keep(result))
+
+    def revise(self, result_id: ResultId, text: str, timeout: Seconds = 60) -> Answer:
+        """Add facts, corrections or rules to an earlier result, and get the plan that changes the fewest steps.
+
+        Prefer statements, one a line; prose goes to the server's model. Besides the domain's forms there are
+        "forget: STATEMENT", "started: steps 1 to 3", "now: it is TIME" and "replan: from scratch". `changes` lists what
+        moved. If there is no plan, the `statements` of any of the `suggestions` give one.
+        """
+        earlier, reading = self._results.get(result_id), ReadOptions(model=self._model)
+        result = revising.revise(earlier, text, reading, SolveOptions(timeout=timeout))
+        return result.to_dict() | self._results.keep(result)
+
+    def ask(self, result_id: ResultId, question: str, timeout: Seconds = 60) -> Answer:
+        """Ask "why not: STATEMENT", "what if: STATEMENT" or "why: step N" of an earlier result. A solver answers.
+
+        `solved` comes with the alternative, and `unsolvable` with the reason. The `explanation` says it in words.
+        """
+        earlier, reading = self._results.get(result_id), ReadOptions(model=self._model)
+        result = asking.ask(earlier, question, reading, SolveOptions(timeout=timeout))
+        return result.to_dict() | self._results.keep(result)
 
     def check(self, domain: Domain, problem: Problem | None = None) -> Answer:
         """Report every fault in a PDDL domain, and in a problem if one is given, with its line and column."""

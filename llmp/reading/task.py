@@ -46,7 +46,9 @@ def read_task(text: str, options: ReadOptions, usage: Usage) -> Understanding | 
 
 def read_more(text: str, folder: DomainFolder, earlier: Reading, options: ReadOptions, usage: Usage) -> Understanding:
     """Read prose or statements against an earlier reading, whose parts stay as they are and come first."""
-    return _read(TaskFiles(_usable(text), open_attachments(options.files)), folder, earlier, options, usage)
+    return _read(
+        TaskFiles(_usable(text, may_be_empty=True), open_attachments(options.files)), folder, earlier, options, usage
+    )
 
 
 def _read(

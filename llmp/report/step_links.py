@@ -3,12 +3,10 @@
 from dataclasses import asdict, dataclass, replace
 
 from llmp.domain.scene import Scene
-from llmp.execution.journal import new_event
 from llmp.execution.records import Run, RunStep
 from llmp.execution.schedules import SchedulePlanner
 from llmp.execution.sequences import SequencePlanner
-from llmp.execution.state import RunState, Settings
-from llmp.execution.task import Task, freeze
+from llmp.execution.state import RunState
 from llmp.pddl.model import PlanStep
 from llmp.results import Result
 from llmp.scheduling.kinds import kind_of
@@ -44,8 +42,8 @@ def trace(result: Result) -> Trace:
 
 
 def _linked(steps: list[RunStep], scene: Scene, plan: list[PlanStep]) -> list[RunStep] | None:
-    task = Task(freeze(scene, ()))
-    state = RunState([new_event("created", "", settings=asdict(Settings()), assumptions=[])], task)
+    state = RunState.unstarted(scene)
+    task = state.task
     planner = (SchedulePlanner if task.is_timed else SequencePlanner)(state, task.actions, None)
     if (proposal := planner.adopt(plan)) is None:
         return None

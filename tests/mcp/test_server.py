@@ -78,7 +78,12 @@ async def statements(call):
     assert {"delivery", "lamps"} <= {each["name"] for each in (await call("list_domains", "done"))["domains"]}
     described = await call("describe_domain", "done", domain="Delivery")
     assert "now: robot {robot} is in {room}" in described["forms"] and described["examples"]
-    assert len((await call("plan_statements", "solved", statements=FETCH, domain="delivery"))["steps"]) == 4
+    planned = await call("plan_statements", "solved", statements=FETCH, domain="delivery")
+    assert len(planned["steps"]) == 4
+    revised = await call("revise", "solved", result_id=planned["result_id"], text="goal: the robot is in hall")
+    assert [change["kind"] for change in revised["changes"]] == ["added"]
+    await call("ask", "unsolvable", result_id=revised["result_id"], question="why: step 2")
+    await call("ask", "error", result_id="none", question="why: step 2")
 
     slip = await call(
         "plan_statements", "invalid", statements=FETCH.replace("is in st", "goes to st"), domain="delivery"

@@ -1,0 +1,112 @@
+"""Answer "why not", "what if" and "why this step" by solving."""
+
+import re
+from dataclasses import replace
+
+from llmp.conversation.amending import amended, revisable, said_since
+from llmp.conversation.changes import count_changes, measure
+from llmp.conversation.forms import AFRESH
+from llmp.conversation.progress import UnclearProgressError, steps_named
+from llmp.conversation.revising import asking_back, solved_again
+from llmp.domain.folder import DomainFolder
+from llmp.domain.forms import Statement, quote
+from llmp.domain.plan_rules.events import UnclearRuleError, Vocabulary
+from llmp.domain.plan_rules.forms import rule_forms
+from llmp.domain.plan_rules.wordings import usual_wordings
+from llmp.domain.statements import parse_readback
+from llmp.errors import InputError
+from llmp.reading.options import ReadOptions
+from llmp.results import Result
+from llmp.scheduling.kinds import kind_of
+from llmp.solution import Solution, SolveOptions
+
+_OPENING = re.compile(
+    r"\s*(why not|what if|why|为什么不|为何不|如果|要是|为什么)(?:[:：,]|\b|(?<![a-z]))\s*", re.IGNORECASE
+)
+_WHY = ("why", "为什么")
+_STEP = re.compile(r"\bstep ?(\d+)\b|第(\d+)步", re.IGNORECASE)
+_DENIAL = re.compile(r"n['’]t\b|\b(?:not|cannot|no)\b", re.IGNORECASE)
+_USAGE = 'Ask "why not: STATEMENT", "what if: STATEMENT" or "why: step N".'
+
+
+def is_question(text: str) -> bool:
+    return bool(_OPENING.match(text)) or text.rstrip().endswith(("?", "？"))
+
+
+def ask(earlier: Result, question: str, reading: ReadOptions, solving: SolveOptions) -> Solution:
+    """The alternative, or else the reason why there is none. The answer in words is the `explanation`."""
+    earlier, folder = revisable(earlier)
+    opening = _OPENING.match(question)
+    supposed = question[opening.end() if opening else 0 :].strip().rstrip("?？").strip()
+    if not supposed:
+        raise InputError(f"The question is empty. {_USAGE}")
+    if opening and opening[1].casefold() in _WHY and not _DENIAL.search(supposed):
+        return _why(earlier, supposed, reading, solving)
+    text = _as_statements(supposed, earlier, folder) or f"Suppose, as a fact or a rule, what this asks for: {question}"
+    posed = amended(earlier, text, reading)
+    if not said_since(earlier, posed) and posed.scene:
+        asked = asking_back(posed, f"What should be different? The question gave no statement. {_USAGE}")
+        return replace(asked, baseline=earlier.baseline or earlier)
+    result = solved_again(earlier, posed, "best", reading, solving)
+    if result.confirmed().status != "solved":
+        return result
+    if earlier.confirmed().status != "solved":
+        return replace(result, explanation=f"Then there is a plan, which {measure(result)}.")
+    if not result.changes:
+        return replace(result, explanation="The plan allows for that as it is: nothing would change.")
+    return replace(result, explanation=f"That can be done. {_comparison(result, earlier)}")
+
+
+def _comparison(result: Solution, earlier: Solution) -> str:
+    new, old = measure(result), measure(earlier)
+    against = ", as the present one does" if new == old else f"; the present one {old}"
+    best = "The best such plan" if result.optimal else "The best such plan that was found"
+    return f"{best} {new}{against}. Steps that change: {count_changes(result.changes)}."
+
+
+def _why(earlier: Solution, words: str, reading: ReadOptions, solving: SolveOptions) -> Solution:
+    """A step is explained by what happens without it."""
+    numbered = _STEP.search(words)
+    try:
+        is_only = len(earlier.steps) == 1 and not numbered
+        index, *more = [0] if is_only else steps_named(numbered[1] or numbered[2] if numbered else words, earlier)
+        if more:
+            raise UnclearProgressError("Which one of these steps is meant?")
+        if index in earlier.progress.started:
+            raise UnclearProgressError(
+                f"Step {index + 1} has started, so there is no plan without it. Which other step?"
+            )
+    except UnclearProgressError as unclear:
+        return replace(asking_back(earlier, f"{unclear} {_USAGE}"), baseline=earlier.baseline or earlier)
+    assert earlier.scene is not None
+    scene, told = earlier.scene, f"step {index + 1} ({earlier.steps[index].text})"
+    if kind_of(scene.folder.pddl):
+        statement = str(Statement.plain(AFRESH, {}))
+    else:
+        step = earlier.plan[index]
+        wording = next(each for each in usual_wordings(scene.folder) if each.is_action and each.name == step.action)
+        statement = f"never: {wording.say([quote(scene.label(name)) for name in step.args])}"
+    text = f"# Do without step {index + 1}.\n{statement}"
+    posed = amended(earlier, text, replace(reading, answers=(), ask=None))
+    result = solved_again(earlier, posed, "best", reading, solving, [index])
+    match result.confirmed().status:
+        case "solved":
+            return replace(result, explanation=f"There is a plan without {told}. {_comparison(result, earlier)}")
+        case "unsolvable":
+            reason = f"There is no way round {told}: {result.explanation}"
+            issues = [replace(each, message=reason) if each.code == "unsolvable" else each for each in result.issues]
+            return replace(result, explanation=reason, issues=issues)
+    return result
+
+
+def _as_statements(supposed: str, earlier: Solution, folder: DomainFolder) -> str | None:
+    """None for prose. A bare fact, as in "why not: the robot is in lab", should hold at some point."""
+    if earlier.scene and rule_forms(folder):
+        try:
+            Vocabulary(earlier.scene, {}, {}).events(supposed)
+        except UnclearRuleError:
+            pass
+        else:
+            return f"at some point: {supposed}"
+    passages, strays = parse_readback(supposed, folder.forms)
+    return supposed if passages and not strays else None
