@@ -27,7 +27,7 @@ def repair(options: Namespace) -> Status:
         return result.status
     if result.problem_pddl:
         terminal.show(result.problem_pddl.rstrip("\n"))
-    lines = [*_listed("Changes:", result.changes), *_listed("Assumed:", result.assumptions)]
+    lines = [*_listed("Changes:", result.edits), *_listed("Assumed:", result.assumptions)]
     lines += [*describe_issues(result.issues), *result.questions]
     if result.provisional:
         lines.append("If the problem is right as it is printed, keep it; --accept takes it without asking.")

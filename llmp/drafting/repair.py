@@ -33,13 +33,13 @@ _ENDS_INSIDE_A_LIST = re.compile(r"(?!2 )\d+ '\)' are missing at the end")
 
 @dataclass(kw_only=True, repr=False)
 class Repair(Result):
-    """`problem_pddl` is the mended problem, `changes` says why it differs, and `issues` are what is left."""
+    """`problem_pddl` is the mended problem, `edits` say why it differs, and `issues` are what is left."""
 
     diff: str = ""
-    changes: list[str] = field(default_factory=list)
+    edits: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"diff": self.diff, "changes": self.changes}
+        return super().to_dict() | {"diff": self.diff, "edits": self.edits}
 
 
 def repair(
@@ -58,7 +58,7 @@ def repair(
     changes += dict.fromkeys(mend(tree, folder.pddl))
     text = tree.write() if changes or has_errors(faults) else given.content
     mender = _Mender(domain, folder, given, text, task, replace(solving, quality="fast"))
-    result = mender.checked(Repair(status="invalid", problem_pddl=text, changes=changes))
+    result = mender.checked(Repair(status="invalid", problem_pddl=text, edits=changes))
     if any(_ENDS_INSIDE_A_LIST.search(fault.message) for fault in faults) and not task:
         result.questions.append("The file ends inside a list, as if it were cut off. Is the rest of it lost?")
     if task or not result.ok:
@@ -136,10 +136,10 @@ class _Mender:
             goal_changes(self.first, text, self.folder.pddl, bool(self.task))
         except RefusedError as error:
             return _attempt(before, f"None of your last edits was made, because {error}.")
-        changes = [*before.changes, *(f"The model: {edit.why}" for edit in reply.edits)]
+        changes = [*before.edits, *(f"The model: {edit.why}" for edit in reply.edits)]
         guessed = [] if self.task else ["With no task to go by, the model's changes are its guess at what was meant."]
         assumptions = list(dict.fromkeys([*guessed, *before.assumptions, *reply.assumptions]))
-        return _attempt(self.checked(replace(before, problem_pddl=text, changes=changes, assumptions=assumptions)))
+        return _attempt(self.checked(replace(before, problem_pddl=text, edits=changes, assumptions=assumptions)))
 
 
 def _attempt(result: Repair, *refusals: str) -> Attempt[Repair]:

@@ -67,7 +67,7 @@ def repair(text, *replies, **options):
 )
 def test_code_mends_what_has_one_answer_and_keeps_the_rest_of_the_text(old, new):
     result, _ = repair(RIGHT.replace(old, new))
-    assert result.status == "valid" and result.changes and meaning(result.problem_pddl) == meaning(RIGHT)
+    assert result.status == "valid" and result.edits and meaning(result.problem_pddl) == meaning(RIGHT)
     assert "    (at Van oban) ; in the queue\n" in result.problem_pddl and "; both are booked" in result.problem_pddl
     assert len(re.findall(r"^[+-](?![+-])", result.diff, re.M)) <= 6
 
