@@ -56,6 +56,24 @@ def test_a_draft_that_never_checks_is_not_written(tmp_path):
         assert words in request.messages[-1].text.partition("The checks found:")[2]
 
 
+def test_a_goal_on_a_number_works_as_the_prompt_advises(tmp_path):
+    pddl = """(define (domain jar) (:requirements :adl :numeric-fluents :derived-predicates) (:types jar)
+      (:predicates (right ?jar - jar)) (:functions (level ?jar - jar) (wanted ?jar - jar))
+      (:derived (right ?jar - jar) (= (level ?jar) (wanted ?jar)))
+      (:action pour :parameters (?jar - jar) :precondition (< (level ?jar) 3) :effect (increase (level ?jar) 0.5)))"""
+    jar = {
+        "pddl": pddl,
+        "forms": [{"name": "wish", "say": ["goal: {jar} holds {n:decimal}"], "goal": "(right ?jar)"}],
+        "rules": "value(wanted(J),N) :- wish(J,N).\nvalue(level(J),0) :- is(J,jar).",
+        "actions": [{"name": "pour", "wording": "Pour into {jar}"}],
+        "facts": [{"name": name, "wording": f"the {name} of {{jar}}"} for name in ("right", "level", "wanted")],
+        "examples": [[{"sentence": f"Put {n} in A.", "statements": [f"goal: A holds {n}"]}] for n in (1, 1.5)],
+    }
+    draft = llmp.draft_domain(tmp_path / "jar", "Jars.", model=scripted(jar))
+    assert draft.ok and "when the level of JAR equals the wanted of JAR" in draft.explanation
+    assert len(llmp.plan("goal: B holds 2.5", draft.path).steps) == 5
+
+
 def test_a_small_model_is_not_asked(tmp_path):
     with pytest.raises(llmp.UnavailableError, match="needs a strong model"):
         llmp.draft_domain(tmp_path / "ferry", "A ferry.", model=ScriptedModel())

@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+import os
 from contextlib import closing
 
 import openai
 import pytest
 
 import llmp
+from llmp.llm.embedded import _prefix_folder
 from llmp.llm.engine import _environment
 from llmp.llm.models import ModelChoice, Models
 
@@ -69,6 +71,14 @@ def test_the_engine_inherits_no_secret(monkeypatch):
     for name in ("OPENAI_API_KEY", "HF_TOKEN", "AWS_SECRET_ACCESS_KEY", "CUDA_VISIBLE_DEVICES"):
         monkeypatch.setenv(name, "value")
     assert [name for name, value in _environment().items() if value == "value"] == ["CUDA_VISIBLE_DEVICES"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+def test_an_open_folder_of_prepared_prompts_is_closed(tmp_path, monkeypatch):
+    monkeypatch.setenv("LLMP_CACHE", str(tmp_path))
+    (tmp_path / "prefixes").mkdir()
+    (tmp_path / "prefixes").chmod(0o755)
+    assert not _prefix_folder().stat().st_mode & 0o077
 
 
 def test_the_query_of_an_address_is_kept_and_only_its_version_is_stored(server):

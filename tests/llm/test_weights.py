@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from llmp.errors import InputError, UnavailableError
 from llmp.llm.choice import DEFAULT_MODEL
-from llmp.llm.download import PINS, _wanted
+from llmp.llm.download import PINS, Pin, _wanted
 from llmp.llm.quantize import quantize_q4_0
 from llmp.llm.weights import gguf_file_for
 
@@ -214,6 +214,13 @@ def test_the_default_model_is_pinned_and_is_converted_offline(folder, serve):
     converted.unlink()
     calls.clear()
     assert in_new_process(DEFAULT_MODEL, **hub, HF_HUB_OFFLINE="1").returncode == 0 and converted.exists() and not calls
+
+
+def test_pinned_files_are_taken_under_another_revision(folder, monkeypatch):
+    digest = hashlib.sha256((folder / "model.safetensors").read_bytes()).hexdigest()
+    monkeypatch.setitem(PINS, "a/b", Pin("f" * 40, {"model.safetensors": digest}))
+    monkeypatch.setattr("llmp.llm.download._download", lambda *_: folder)
+    assert gguf_file_for("a/b", ignore).is_file()
 
 
 def test_a_gguf_repository_is_fetched_once_with_all_its_shards(folder, serve):
