@@ -18,6 +18,7 @@ from llmp.errors import InputError
 from llmp.files import MAX_FILE_BYTES, decode, read_text
 from llmp.llm.models import ModelChoice, Models
 from llmp.reading.options import ReadOptions
+from llmp.report.retelling import says_more
 from llmp.report.text import describe_issues, describe_reading, describe_result
 from llmp.results import Status
 from llmp.solution import Solution
@@ -55,7 +56,7 @@ def _plan(text: str, reading: ReadOptions, options: Namespace) -> Solution:
         terminal.print_json(result.to_dict())
     elif later_issues := result.issues[issues_shown:]:
         terminal.show("\n".join(["", *describe_issues(later_issues)]))
-    elif "explain" in result.usage:
+    elif says_more(result):
         terminal.show(f"\n{result.explanation}")
     return result
 

@@ -15,6 +15,7 @@ from llmp.report.history import log, replans
 from llmp.report.markup import Content, tag, written
 from llmp.report.overview import overview
 from llmp.report.reading import UNREAD, reading_table
+from llmp.report.retelling import says_more
 from llmp.report.step_links import Trace, trace
 from llmp.report.text import has_long_reading
 from llmp.results import Result
@@ -107,7 +108,7 @@ def _sections(result: Result) -> Iterator[Content]:
         section("Assumed", listed("ul.doubt", result.assumptions)),
     ]
     yield [plan_sections(result), reading[::-1]] if has_long_reading(result) else [reading, plan_sections(result)]
-    if result.explanation and not run and "explain" in result.usage:
+    if result.explanation and says_more(result):
         yield section("In words", tag("p.lines", result.explanation))
     if run and run.events:
         yield tag("details", tag("summary", "The run's report"), tag("p.lines", run.explanation))

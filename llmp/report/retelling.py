@@ -1,42 +1,45 @@
-"""Have the model retell a plan in the user's language, and check the retelling against the steps."""
+"""Say more than the steps do: what each stretch of a long plan achieves, or the plan in the user's language."""
 
-import itertools
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from llmp.domain.scene import Scene
 from llmp.errors import Issue, UnavailableError
-from llmp.language.words import mentioned, mentions
+from llmp.language.words import fold, words_of
+from llmp.llm.profile import profile_of
 from llmp.llm.protocol import Message, Model, Request
 from llmp.llm.usage import Usage
 from llmp.pddl.model import PlanStep
 from llmp.prompts import prompt
-from llmp.report.phases import phases_of
+from llmp.report.phases import Phase, phases_of
+from llmp.report.retelling_checks import UnfaithfulError, can_check_verbs, check_names, check_verbs
+from llmp.results import Result
 from llmp.solution import Solution
 
 MAX_RETOLD_STEPS = 60
+_SHORT_PLAN = 6
+_MAX_GOALS_TOLD = 4
 _REQUEST_EXCERPT = 60
+_ENGLISH = frozenset(
+    ("the", "and", "is", "are", "to", "on", "of", "from", "at", "with", "it", "has", "please", "needs")
+)
 _EXAMPLES = (
     (
-        "Request: Could you get the lamp fixed?\n1. Carry lamp from attic to bench; Rewire lamp\n2. Switch on lamp",
-        "1. Carry the lamp from the attic to the bench and rewire it.\n2. Then switch the lamp on.",
+        "Request: Kannst du die Lampe reparieren?\n1. Carry Lampe from Keller to Werkbank; Rewire Lampe\n2. Test Lampe",
+        "1. Trag die Lampe vom Keller zur Werkbank und verkable sie neu.\n2. Dann teste die Lampe.",
     ),
     ("Request: 请把花浇一下。\n1. Fill 水壶 at 水池; Water 花 with 水壶", "1. 先在水池把水壶装满，再用水壶浇花。"),
 )
 
 
-class UnfaithfulError(Exception):
-    """The retelling does not match the steps. The message says how."""
-
-
 def explained(solution: Solution, request: str, model: Model, progress: Callable[[str], None]) -> Solution:
-    """The plan is proven already, so a failed retelling is only a warning."""
+    """The steps are in English, so only a request in another language needs the model. Its failure is a warning."""
     if solution.status != "solved" or solution.timetable or solution.scene is None:
         return solution
-    scene, usage = solution.scene, Usage()
-    solution = replace(solution, explanation=plain_account([step.text for step in solution.steps]))
-    if not (solution.usage["read"]["calls"] and 0 < len(solution.steps) <= MAX_RETOLD_STEPS):
+    scene, usage, texts = solution.scene, Usage(), [step.text for step in solution.steps]
+    solution = replace(solution, explanation=summary(scene, solution.plan) or plain_account(texts))
+    if _is_english(request) or not (solution.usage["read"]["calls"] and 0 < len(texts) <= MAX_RETOLD_STEPS):
         return solution
     progress("Retelling the plan")
     try:
@@ -47,8 +50,14 @@ def explained(solution: Solution, request: str, model: Model, progress: Callable
     return replace(solution, usage=solution.usage | usage.to_dict())
 
 
+def says_more(result: Result) -> bool:
+    """Whether the explanation of a sequence of steps is worth showing beside them."""
+    is_sequence = result.status == "solved" and not getattr(result, "timetable", None)
+    return is_sequence and result.explanation not in (None, plain_account([step.text for step in result.steps]))
+
+
 def plain_account(texts: Sequence[str]) -> str:
-    """An explanation that needs no model."""
+    """The steps as one text, for a caller that shows nothing else."""
     if not texts:
         return "The goal already holds, so there is nothing to do."
     if len(texts) > MAX_RETOLD_STEPS:
@@ -56,56 +65,61 @@ def plain_account(texts: Sequence[str]) -> str:
     return " ".join(f"{text}." for text in texts)
 
 
+def summary(scene: Scene, plan: Sequence[PlanStep]) -> str | None:
+    """Which goals each phase meets for good. A short plan, or one with a single phase, speaks for itself."""
+    phases = [phase for phase in phases_of(scene, plan) if phase.goals] if len(plan) > _SHORT_PLAN else []
+    lines = []
+    for phase in phases:
+        more = f"; and {len(phase.goals) - _MAX_GOALS_TOLD} more" * (len(phase.goals) > _MAX_GOALS_TOLD)
+        said = "; ".join(map(scene.say_fact, phase.goals[:_MAX_GOALS_TOLD]))
+        lines.append(f"After step{'s' * (len(phase.steps) > 1)} {_numbers(phase)}: {said}{more}.")
+    return "\n".join(lines) if len(lines) > 1 else None
+
+
 def retell(request: str, scene: Scene, plan: Sequence[PlanStep], model: Model) -> str:
-    """One line for each phase. Raises UnfaithfulError if a line drops, adds or swaps a name."""
+    """One line for each phase. Raises UnfaithfulError if a line has other names, verbs or directions than its steps."""
     phases = phases_of(scene, plan)
-    texts = [scene.say_step(step).text for step in plan]
-    parts = [f"{number}. {'; '.join(texts[i] for i in phase)}" for number, phase in enumerate(phases, 1)]
+    steps = [[plan[index] for index in phase.steps] for phase in phases]
+    parts = ["; ".join(scene.say_step(step).text for step in some) for some in steps]
     fixed = [Message("system", prompt("retelling"))]
     for question, answer in _EXAMPLES:
         fixed += [Message("user", question), Message("assistant", answer)]
-    excerpt = " ".join(request.split())[:_REQUEST_EXCERPT]
-    reply = model.complete(
-        Request(
-            messages=(*fixed, Message("user", "\n".join([f"Request: {excerpt}", *parts]))),
-            max_tokens=40 + 25 * len(plan) + (0 if model.takes_grammar else 2000),
-            grammar="root ::= " + ' "\\n" '.join(f'"{number}. " [^\\n]+' for number in range(1, len(phases) + 1)),
-            fixed_messages=len(fixed),
-        )
-    )
-    lines = re.findall(r"^\W*\d+[.)、]\s*(.+)", reply.text, re.MULTILINE)
-    if reply.cut_off or len(lines) != len(phases):
-        raise UnfaithfulError("it was cut off" if reply.cut_off else "it does not have one line for each phase")
+    lines = _lines(model, fixed, [f"Request: {' '.join(request.split())[:_REQUEST_EXCERPT]}"], parts, len(plan))
     everywhere = set.intersection(*(set(step.args) for step in plan)) if len(plan) > 2 else set()
-    for line, phase in zip(lines, phases, strict=True):
-        _check(line, [plan[index] for index in phase], scene, everywhere)
+    for line, some in zip(lines, steps, strict=True):
+        check_names(line, some, scene, everywhere)
+    checked = lines
+    if not all(can_check_verbs(line, some, scene) for line, some in zip(lines, steps, strict=True)):
+        # The model does not see the steps here, so it cannot mend a wrong verb on the way back.
+        checked = _lines(model, [Message("system", prompt("retelling_back"))], [], lines, len(plan))
+    for line, some in zip(checked, steps, strict=True):
+        check_verbs(line, some, scene)
     if len(phases) == 1:
-        return str(lines[0])
+        return lines[0]
     return "\n".join(f"{_numbers(phase)}: {line}" for line, phase in zip(lines, phases, strict=True))
 
 
-def _check(line: str, steps: Sequence[PlanStep], scene: Scene, everywhere: set[str]) -> None:
-    """An actor in every step may go unnamed, and so may a place that an earlier step of the phase named."""
-    labels = {scene.label(name): name for name in scene.problem.objects}
-    told = [labels[label] for label in mentions(line, labels)]
-    if invented := set(told) - {name for step in steps for name in step.args}:
-        raise UnfaithfulError(f"it brings in {scene.label(min(invented))} where the steps do not")
-    for position, step in enumerate(steps):
-        text = scene.say_step(step).text
-        shown = [labels[label] for label in mentioned(text, labels)]
-        pairs = [
-            (first, second)
-            for first, second in itertools.combinations(shown, 2)
-            if scene.problem.objects[first] == scene.problem.objects[second]
-        ]
-        # "Go to the hall" is a fair telling of "Move from the porch to the hall" when that is where the phase starts.
-        optional = everywhere | {first for first, _ in pairs if position == 0}
-        if set(shown) - set(told) - optional:
-            raise UnfaithfulError(f'it leaves out "{text}"')
-        for first, second in pairs:
-            if first in told and second in told and second not in told[told.index(first) :]:
-                raise UnfaithfulError(f'it turns "{text}" around')
+def _lines(model: Model, fixed: Sequence[Message], opening: list[str], parts: Sequence[str], size: int) -> list[str]:
+    """A line of the model's for each of the parts."""
+    numbered = [f"{number}. {part}" for number, part in enumerate(parts, 1)]
+    reply = model.complete(
+        Request(
+            messages=(*fixed, Message("user", "\n".join([*opening, *numbered]))),
+            max_tokens=40 + 25 * size + 2000 * profile_of(model).strong,
+            grammar="root ::= " + ' "\\n" '.join(f'"{number}. " [^\\n]+' for number in range(1, len(parts) + 1)),
+            fixed_messages=len(fixed),
+        )
+    )
+    lines: list[str] = re.findall(r"^\W*\d+[.)、]\s*(.+)", reply.text, re.MULTILINE)
+    if reply.cut_off or len(lines) != len(parts):
+        raise UnfaithfulError("it was cut off" if reply.cut_off else "it does not have one line for each phase")
+    return lines
 
 
-def _numbers(phase: range) -> str:
-    return f"{phase.start + 1}-{phase.stop}" if len(phase) > 1 else str(phase.stop)
+def _is_english(text: str) -> bool:
+    words = [fold(word) for word in words_of(text)]
+    return 10 * sum(word in _ENGLISH for word in words) >= len(words)
+
+
+def _numbers(phase: Phase) -> str:
+    return f"{phase.steps.start + 1}-{phase.steps.stop}" if len(phase.steps) > 1 else str(phase.steps.stop)

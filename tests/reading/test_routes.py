@@ -117,25 +117,6 @@ def test_the_domain_is_picked_or_none_fits():
     assert plan("Write a poem.", ScriptedModel("other"), domain=None).status == "out_of_scope"
 
 
-@pytest.mark.parametrize(
-    ("retelling", "fault"),
-    [
-        ("1. Go to the kitchen, get the mug and take it to the study.", None),
-        ("1. Go to the kitchen and get the mug.", "leaves out"),
-        ("1. Go to the study, get the mug and take it to the kitchen.", "around"),
-        ("1. Take the mug from the kitchen to the study.\n2. Then dance.", "one line for each phase"),
-    ],
-)
-def test_a_retelling_is_kept_only_if_it_matches_the_steps(retelling, fault):
-    result = plan(MUG, ScriptedModel(START, ERRAND, retelling), explain=True)
-    assert len(result.steps) == 4
-    if fault:
-        assert fault in result.issues[0].message
-        assert result.explanation.startswith(result.steps[0].text)
-    else:
-        assert (result.explanation, result.issues) == (retelling[3:], [])
-
-
 def test_statements_made_up_for_a_heading_are_dropped():
     model = ScriptedModel(START, "goal: the robot is in hall\nrooms: hall", ERRAND)
     result = plan(MUG.replace("Bring", "Here is the job. Bring"), model)
