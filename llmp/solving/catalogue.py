@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from llmp.pddl.model import Domain, Problem
 from llmp.solving.features import Profile
-from llmp.solving.planners import aries, downward, enhsp, exhaustive, lpg, pyperplan, sequential
+from llmp.solving.planners import aries, downward, enhsp, exhaustive, lpg, piecewise, pyperplan, sequential
 from llmp.solving.protocol import Feature
 from llmp.solving.searches import Job, Search
 
@@ -22,10 +22,10 @@ _TIME: tuple[Feature, ...] = ("durative-actions", "timed-literals")
 class Entry:
     """A backend that llmp knows by name. `searches` gives its ways to search; `as_search` makes one from a Backend.
 
-    With no backend named, llmp races the `first` entries that fit, and then the `fallback` ones. An entry with
+    With no backend named, llmp races the entries that fit, a `role` at a time: before, first, fallback. An entry with
     `recognises` takes only the problems that this accepts, and no other is tried on those. Since it takes no
     ordinary task, it has a `trial`, which fails if the planner cannot run. An entry with `only_with` takes only the
-    problems that use one of those features.
+    problems that use one of those features, and any entry only those that it `suits`.
     With `back_to_back`, any backend's plan for those problems may start an action at the very time that another ends.
     """
 
@@ -36,8 +36,9 @@ class Entry:
     package: str
     install: str
     program: str | None = None
-    role: Literal["first", "fallback", "named"] = "named"
+    role: Literal["before", "first", "fallback", "named"] = "named"
     only_with: tuple[Feature, ...] = ()
+    suits: Callable[[Domain, Problem], bool] = lambda domain, problem: True
     recognises: Callable[[Domain, Problem], bool] | None = None
     trial: Callable[[], object] | None = None
     back_to_back: bool = False
@@ -49,9 +50,9 @@ class Entry:
     def takes(self, domain: Domain, problem: Problem, profile: Profile) -> bool:
         if self.recognises:
             return self.recognises(domain, problem)
-        return profile.features <= set(self.supports) and not (
-            self.only_with and profile.features.isdisjoint(self.only_with)
-        )
+        if self.only_with and profile.features.isdisjoint(self.only_with):
+            return False
+        return profile.features <= set(self.supports) and self.suits(domain, problem)
 
     def named_searches(self, job: Job) -> list[Search]:
         return [replace(search, backend=self.name) for search in self.searches(job)]
@@ -123,6 +124,16 @@ ENTRIES = (
         install="part of llmp",
         role="fallback",
         only_with=_TIME,
+    ),
+    Entry(
+        name="piecewise",
+        summary="For goals about 50 or more separate things: has the others solve a part at a time",
+        supports=(*_CLASSICAL, "numeric-fluents"),
+        searches=piecewise.searches,
+        package="llmp",
+        install="part of llmp",
+        role="before",
+        suits=piecewise.suits,
     ),
     Entry(
         name="pyperplan",

@@ -24,7 +24,7 @@ def default_heats(job: Job, entries: Entries) -> Iterator[list[Search]]:
     if specialists := [entry for entry in usable if entry.recognises]:
         yield from (entry.named_searches(job) for entry in specialists)
         return
-    for role in ("first", "fallback"):
+    for role in ("before", "first", "fallback"):
         group = [entry for entry in usable if entry.role == role]
         searches = [search for entry in group for search in entry.named_searches(job)]
         # A late search that never gives up its core goes last, or those behind it would never run.

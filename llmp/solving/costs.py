@@ -14,6 +14,9 @@ TOTAL_COST = Fluent("total-cost")
 # Larger costs are rounded, as a few dozen of them would overflow a planner's sums.
 _LARGEST_COST = 10**7
 
+LARGEST_PATH_COST = 2**29 - 1
+"""Fast Downward, and what is built on it, keeps a path's cost in 30 bits with a sign, and wraps around silently."""
+
 
 def plain_costs(domain: Domain, problem: Problem, profile: Profile) -> tuple[Domain, Problem, bool]:
     """An equivalent task, and whether its best plans are still those of the original."""

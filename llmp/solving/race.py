@@ -53,11 +53,14 @@ class Race:
         self._slots = max(2, available_cores())
         self._deadline = job.started + job.limits.seconds + _HANDOVER_SECONDS
         self.best: Outcome | None = None
+        self._has_stopgap = False
         self.failures: dict[str, Exception] = {}
 
     def run(self, searches: Sequence[Search]) -> bool:
         """Race one group, and say whether all is over. If not, the next group can go on from the best so far."""
-        self._waiting = [search for search in searches if self.best is None or search.proves or search.improves]
+        is_open = self.best is None or self._has_stopgap
+        self._waiting = [search for search in searches if is_open or search.proves or search.improves]
+        self._has_stopgap = False
         try:
             while time.monotonic() < self._deadline:
                 check_stop()
@@ -137,8 +140,8 @@ class Race:
             # Of two equal plans the later is taken, as it may come with a proof.
             outcome = min(outcome, self.best, key=partial(rank, self._job.problem))
             outcome = replace(outcome, ignores_metric=ignores_metric)
-        self.best = outcome
-        return outcome.optimal or self._job.limits.quality == "fast"
+        self.best, self._has_stopgap = outcome, search.stopgap
+        return outcome.optimal or search.conclusive or self._job.limits.quality == "fast"
 
     def _checked(self, search: Search, result: Outcome | Exception) -> Outcome:
         if isinstance(result, Exception):

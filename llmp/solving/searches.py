@@ -118,12 +118,15 @@ class Search:
 
     A search starts `after` seconds into the race, or as soon as nothing else runs. Once it has run for `patience`
     seconds, it gives its core to a search that waits for one. Once there is a plan, only searches that may prove or
-    improve it go on; one that `improves` does not start before.
+    improve it go on; one that `improves` does not start before. After a `stopgap` plan, every search gets its turn,
+    and after a `conclusive` one, none does.
     """
 
     run: Callable[[threading.Event], Outcome]
     proves: bool = False
     improves: bool = False
+    stopgap: bool = False
+    conclusive: bool = False
     after: float = 0
     patience: float = inf
     backend: str = ""

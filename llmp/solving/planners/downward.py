@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Event
 
 from llmp.errors import UnavailableError
-from llmp.solving.costs import path_cost
+from llmp.solving.costs import LARGEST_PATH_COST, path_cost
 from llmp.solving.protocol import Outcome
 from llmp.solving.searches import Job, Search, SearchError, package_folder
 from llmp.solving.workspace import Finished
@@ -20,8 +20,7 @@ _REASONS = {
     20: "it ran out of memory",
     22: "it ran out of memory",
 }
-# Fast Downward keeps a path's cost in 30 bits with a sign. SymK has 32, and adds two halves. Both wrap silently.
-_LARGEST_EXPLICIT_SUM = 2**29 - 1
+# Symbolic search has 32 bits for a path's cost, and adds up two halves of a path.
 _LARGEST_SYMBOLIC_SUM = 2**30 - 1
 
 # The translator frees almost nothing, so collecting garbage only costs time.
@@ -83,9 +82,7 @@ def _search(job: Job, name: str, configurations: Sequence[str], stop: Event) -> 
             finished = job.run(_program(binaries, "downward"), *arguments, stop=stop, stdin="downward.sas")
             if finished.code not in _REFUSED:
                 break
-    return _outcome(
-        job, finished, f"{name}.plan", largest_sum=_LARGEST_EXPLICIT_SUM if configurations is _OPTIMAL else 0
-    )
+    return _outcome(job, finished, f"{name}.plan", largest_sum=LARGEST_PATH_COST if configurations is _OPTIMAL else 0)
 
 
 def _symk_search(job: Job, name: str, configuration: str, stop: Event) -> Outcome:

@@ -5,6 +5,7 @@ from functools import partial
 from threading import Event
 
 from llmp.errors import UnavailableError
+from llmp.solving.costs import LARGEST_PATH_COST, path_cost
 from llmp.solving.protocol import Outcome
 from llmp.solving.searches import Job, Search, SearchError
 from llmp.solving.worker import call_in_worker
@@ -40,4 +41,9 @@ def _search(job: Job, name: str, stop: Event) -> Outcome:
     task = job.plain_task()
     work = partial(unified_worker.solve, name, task.domain, task.problem, job.seconds_left, job.limits.memory_mb)
     outcome = call_in_worker(job.workspace, work, stop)
-    return task.outcome(outcome.steps, optimal=outcome.optimal) if outcome.status == "solved" else outcome
+    if outcome.status != "solved":
+        return outcome
+    is_small = (
+        outcome.optimal and path_cost(task.domain, task.problem, outcome.steps, spare_steps=1) <= LARGEST_PATH_COST
+    )
+    return task.outcome(outcome.steps, optimal=is_small)
