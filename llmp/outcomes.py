@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from llmp.domain.building import build
-from llmp.domain.plan_rules.scenes import in_own_words
 from llmp.domain.scene import Scene, plain_number
 from llmp.domain.statements import Passage
 from llmp.errors import Issue
@@ -60,6 +58,8 @@ def with_outcome(posed: Solution, outcome: Outcome, timeout: float) -> Solution:
 
 def without_wishes(posed: Solution, timeout: float) -> Solution | None:
     """The task less some wishes, if it is only those that leave no schedule."""
+    from llmp.domain.building import build
+
     assert posed.scene
     kind = kind_of(posed.scene.folder.pddl)
     eased = kind.without_wishes(posed.scene, posed.passages, min(timeout, _CONFLICT_SECONDS)) if kind else None
@@ -85,6 +85,7 @@ def _why_no_plan(scene: Scene, passages: Sequence[Passage], timeout: float) -> l
     if kind := kind_of(scene.folder.pddl):
         conflicts = kind.conflicts(scene, passages, timeout) if passages else []
         return conflicts or ["No schedule meets all of the constraints."]
+    from llmp.domain.plan_rules.scenes import in_own_words
     from llmp.solving.diagnosis import why_unsolvable
 
     messages = []

@@ -1,14 +1,19 @@
 """The stages, each of which takes a value and returns a new one: text, reading, problem, outcome, result."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from llmp.llm.usage import Usage
 from llmp.outcomes import with_outcome, without_wishes
 from llmp.pddl.writer import write_problem
-from llmp.reading.options import ReadOptions
-from llmp.reading.understanding import Understanding
 from llmp.results import Result, SentenceReading, UnreadWords
 from llmp.solution import Solution, SolveOptions
+
+if TYPE_CHECKING:
+    from llmp.reading.options import ReadOptions
+    from llmp.reading.understanding import Understanding
 
 
 def plan(text: str, reading: ReadOptions, solving: SolveOptions) -> Solution:

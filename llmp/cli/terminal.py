@@ -1,6 +1,5 @@
 """Write to the terminal. Results go to stdout, everything else to stderr, and users' words stay text."""
 
-import json
 import re
 import sys
 from typing import Any
@@ -18,6 +17,8 @@ def note(text: str) -> None:
 
 
 def print_json(data: Any) -> None:
+    import json
+
     is_unicode = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
     print(json.dumps(data, ensure_ascii=not is_unicode), flush=True)
 

@@ -22,11 +22,10 @@ class ValueKind:
     parse: Callable[[str], object | None]
 
 
-_LONE_NUMBER = re.compile(rf"(?<![^\W{HAN}])(?<![\w][.:-]){NUMBER}(?![^\W{HAN}]|[.:]\d)", re.IGNORECASE)
+# These two take long to compile, so that waits for their first use.
+_LONE_NUMBER = rf"(?i)(?<![^\W{HAN}])(?<![\w][.:-]){NUMBER}(?![^\W{HAN}]|[.:]\d)"
 _DECIMAL = r"[-−]?(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,15})(?:\.\d{1,15})?"
-_LONE_DECIMAL = re.compile(
-    rf"(?<![^\W{HAN}])(?<![\w][.:-])(?:{_DECIMAL}(?![.:]?\d)|{NUMBER}(?![^\W{HAN}]))", re.IGNORECASE
-)
+_LONE_DECIMAL = rf"(?i)(?<![^\W{HAN}])(?<![\w][.:-])(?:{_DECIMAL}(?![.:]?\d)|{NUMBER}(?![^\W{HAN}]))"
 
 
 def decimal_number(text: str) -> Fraction | int | None:
@@ -51,9 +50,9 @@ TIME_KINDS: Mapping[str, ValueKind] = {
 """These get their meaning from the whole task. A `moment` is a `time`, or a `duration` after the start."""
 
 VALUE_KINDS: Mapping[str, ValueKind] = {
-    "count": ValueKind(lambda text: [found.span() for found in _LONE_NUMBER.finditer(text)], whole_number),
+    "count": ValueKind(lambda text: [found.span() for found in re.finditer(_LONE_NUMBER, text)], whole_number),
     # The words inside a rule get their meaning from the domain's wording and the task's names.
     "plan-event": ValueKind(lambda text: [], lambda words: None if re.search(r"[.;] |。", words) else words or None),
-    "decimal": ValueKind(lambda text: [found.span() for found in _LONE_DECIMAL.finditer(text)], decimal_number),
+    "decimal": ValueKind(lambda text: [found.span() for found in re.finditer(_LONE_DECIMAL, text)], decimal_number),
     **TIME_KINDS,
 }

@@ -6,9 +6,9 @@ Every name is in lower case. A term that starts with `?` is a variable; any othe
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from typing import Literal, TypeVar, dataclass_transform
+from typing import Any, Literal, TypeVar, dataclass_transform
 
 Fact = tuple[str, ...]
 """A ground atom or fluent: its name, then its objects, as in `("on", "a", "b")`."""
@@ -23,9 +23,14 @@ T = TypeVar("T")
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def _value(cls: type[T]) -> type[T]:
-    """Frozen for the type checker only. Enforcing that, and making up a docstring, would slow every command's start."""
+    """Frozen only for the type checker, since each method that is generated slows every command's start."""
     cls.__doc__ = cls.__doc__ or cls.__name__
-    return dataclass(unsafe_hash=True, slots=True)(cls)
+    cls.__repr__ = _shown  # type: ignore[method-assign]
+    return dataclass(repr=False, unsafe_hash=True, slots=True)(cls)
+
+
+def _shown(value: Any) -> str:
+    return f"{type(value).__name__}({', '.join(repr(getattr(value, each.name)) for each in fields(value))})"
 
 
 @_value

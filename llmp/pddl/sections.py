@@ -19,6 +19,7 @@ SECTIONS = {
     "problem": (":domain", ":requirements", ":objects", ":init", ":goal", ":constraints", ":metric", ":length"),
 }
 KEYWORDS = {*SECTIONS["domain"], *SECTIONS["problem"]}
+FIELDS = (":parameters", ":precondition", ":effect", ":duration", ":condition")
 UNSUPPORTED = {
     ":process": "processes",
     ":event": "events",

@@ -2,10 +2,11 @@
 
 from itertools import groupby
 
-from llmp.pddl.brackets import DEPTH_CHANGE, balanced, depths
+from llmp.pddl.brackets import balanced, depths
+from llmp.pddl.clean_problems import clean_tree
 from llmp.pddl.limits import MAX_NESTING, TOO_DEEP, refuse_oversized
 from llmp.pddl.sections import KEYWORDS, SECTIONS
-from llmp.pddl.tokens import Faults, Group, Word, show, tokenize
+from llmp.pddl.tokens import DEPTH_CHANGE, Faults, Group, Word, show, tokenize
 
 _FENCES = ("```", "~~~")
 
@@ -14,14 +15,9 @@ def read_definition(text: str, kind: str, faults: Faults) -> tuple[Word, list[Gr
     """The name and the sections of the domain or problem in the text. A missing name is empty."""
     faults.check_size(text)
     refuse_oversized(text, faults)
-    words = _definition(tokenize(text, faults), kind, faults)
-    if words is None:
+    root = (kind == "problem" and clean_tree(text, faults)) or _mended_tree(text, kind, faults)
+    if root is None:
         return None
-    if "#" in text or "//" in text:
-        words = _without_foreign_comments(words, faults)
-    if MAX_NESTING + 1 in (levels := depths(words, 0)):
-        raise faults.past_limit(TOO_DEEP, words[levels.index(MAX_NESTING + 1) - 1])
-    root = _tree(balanced(words, faults), faults)
     rest = root.items[1:]
     name = Word("", root.line, root.column)
     header = rest.pop(0) if rest and isinstance(rest[0], Group) and not rest[0].head.startswith(":") else None
@@ -33,6 +29,17 @@ def read_definition(text: str, kind: str, faults: Faults) -> tuple[Word, list[Gr
         if is_word:
             faults.expected(next(run), "a section in brackets")
     return name, [node for node in rest if isinstance(node, Group)]
+
+
+def _mended_tree(text: str, kind: str, faults: Faults) -> Group | None:
+    words = _definition(tokenize(text, faults), kind, faults)
+    if words is None:
+        return None
+    if "#" in text or "//" in text:
+        words = _without_foreign_comments(words, faults)
+    if MAX_NESTING + 1 in (levels := depths(words, 0)):
+        raise faults.past_limit(TOO_DEEP, words[levels.index(MAX_NESTING + 1) - 1])
+    return _tree(balanced(words, faults), faults)
 
 
 def _definition(words: list[Word], kind: str, faults: Faults) -> list[Word] | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from llmp.errors import Issue
 from llmp.pddl import model as m
+from llmp.pddl.constraints.monitor import Monitor
 from llmp.pddl.evaluation import Changes, UndefinedError
 from llmp.pddl.footprints import Readers, footprint
 from llmp.pddl.logic import Binding, conjuncts
@@ -70,7 +71,8 @@ class Timeline:
                 invariant = self._invariants[event.number]
                 self.require(invariant, "over-all")
                 self._running.add(event.number, footprint([invariant.condition], event.binding, self.domain))
-            self._settle(instant)
+            if self.replay.monitor:
+                self._settle(instant, self.replay.monitor)
         return makespan
 
     def happen(self, instant: Instant) -> None:
@@ -87,8 +89,7 @@ class Timeline:
         """Whether a duration on the wrong side of its limit is near enough."""
         raise NotImplementedError
 
-    def _settle(self, instant: Instant) -> None:
-        monitor = self.replay.monitor
+    def _settle(self, instant: Instant, monitor: Monitor) -> None:
         for event in (*(events[0] for events in instant.brief), *instant.starts):
             monitor.take(event.number)
         monitor.settle(self.now)
@@ -177,7 +178,7 @@ class Timeline:
         return None
 
     def score(self, event: Event) -> None:
-        if event.soft:
+        if event.soft and self.replay.monitor:
             self.state.clock = event.duration
             self.replay.monitor.count(event.soft, self.replay.monitor.unmet(event.soft, event.binding))
 

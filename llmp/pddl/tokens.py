@@ -13,6 +13,7 @@ from llmp.files import MAX_FILE_BYTES
 from llmp.pddl.model import Number
 
 MAX_ISSUES = 500
+DEPTH_CHANGE = {"(": 1, ")": -1}
 _MAX_LISTED = 20
 _MAX_MESSAGE = 1000
 _MAX_KEPT = 100_000
@@ -20,7 +21,7 @@ _MAX_SUGGESTIONS = 50
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,400}(?:\.[0-9]{0,400})?|\.[0-9]{1,400})(?:e[-+]?[0-9]{1,2})?")
 # A question mark always starts a word. A hyphen before a letter stands alone, as in `?x -block`.
-_TOKEN = re.compile(r"[()]|-(?=[^\W\d])|\?[^\s()?]*|[^\s()?]+")
+_TOKEN = re.compile(r"[()]|-(?=[^\W\d])|\?[^\s()?]*+|[^\s()?]++")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
 _LOOKALIKES = {
     **dict.fromkeys("‐‑‒–—―−﹘﹣－", "-"),
@@ -157,6 +158,14 @@ def show(node: Node, room: int = 60) -> str:
         text = f"({' '.join(parts)})"
     text = text if len(text) <= room else text[:room] + "..."
     return f"'{text}'" if isinstance(node, Word) else text
+
+
+def content_end(words: list[Word]) -> int:
+    """Where the final run of closing brackets starts."""
+    end = len(words)
+    while end and words[end - 1].text == ")":
+        end -= 1
+    return end
 
 
 def to_number(text: str) -> Number | None:

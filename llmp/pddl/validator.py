@@ -45,14 +45,15 @@ def validate(
         if not replay.state.test(action.precondition, binding):
             unmet = replay.state.unmet(action.precondition, binding)
             return replay.reject(replay.failures(number, "precondition", unmet, "the precondition {} is false"))
-        if action.preferences:
+        if monitor:
             monitor.count(action.preferences, monitor.unmet(action.preferences, binding))
         try:
             replay.commit(replay.state.changes(action.effects, binding), number)
         except UndefinedError as error:
             return replay.reject([replay.issue(number, "undefined-value", str(error))])
-        monitor.take(number)
-        monitor.settle(number if step.start is None else step.start)
+        if monitor:
+            monitor.take(number)
+            monitor.settle(number if step.start is None else step.start)
     return replay.conclude()
 
 

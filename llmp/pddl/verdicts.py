@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from llmp.errors import Issue
 from llmp.pddl import model as m
-from llmp.pddl.constraints.monitor import Monitor
+from llmp.pddl.constraints.presence import uses_pddl3
 from llmp.pddl.evaluation import Changes, Situation, UndefinedError
 from llmp.pddl.logic import dependencies, fluents, walk
 from llmp.pddl.states import World
 from llmp.pddl.tokens import MAX_ISSUES
 from llmp.pddl.writer import write_fact, write_formula, write_number, write_step
+
+if TYPE_CHECKING:
+    from llmp.pddl.constraints.monitor import Monitor
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +41,11 @@ class Replay:
         self.file = file
         self.state: Situation = world.mutable()
         self.state.strict = strict
-        self.monitor = Monitor(self.state, world.problem, steps)
+        self.monitor: Monitor | None = None
+        if uses_pddl3(world.domain, world.problem):
+            from llmp.pddl.constraints import monitor
+
+            self.monitor = monitor.Monitor(self.state, world.problem, steps)
         self._derived = dependencies(world.domain.axioms)
         self._changed_by: dict[m.Fact, int | str] = {}
 
@@ -48,7 +56,8 @@ class Replay:
         flipped += [fact for fact in changes.deleted if fact in facts]
         flipped += changes.values
         self._changed_by.update(dict.fromkeys(flipped, cause))
-        self.monitor.touch(flipped, cause)
+        if self.monitor:
+            self.monitor.touch(flipped, cause)
         self.state.commit(changes)
 
     def name(self, cause: int | str) -> str:
@@ -80,7 +89,7 @@ class Replay:
         )
 
     def _breaches(self, *, ended: bool) -> list[Issue]:
-        broken = self.monitor.broken(ended=ended)
+        broken = self.monitor.broken(ended=ended) if self.monitor else []
         issues = [
             self.issue(cause, "constraint", message)
             if not isinstance(cause, str)
@@ -96,16 +105,16 @@ class Replay:
     def conclude(self, makespan: m.Number | None = None) -> Verdict:
         """The verdict on a plan whose steps all worked."""
         problem = self.world.problem
-        unmet = self.state.unmet(problem.goal, {})
+        unmet = [] if self.state.test(problem.goal, {}) else self.state.unmet(problem.goal, {})
         if issues := self._breaches(ended=True) + self.failures(
             None, "goal", unmet, "the goal {} is not met at the end"
         ):
             return _rejected(issues)
-        violations = self.monitor.violations()
+        violations = self.monitor.violations() if self.monitor else {}
         if problem.metric:
             scored = [each.terms for each in fluents(problem.metric.expression) if each.function == "is-violated"]
             counts: dict[m.Fact, m.Number] = {
-                ("is-violated", *terms): violations[terms[0]] for terms in scored if len(terms) == 1
+                ("is-violated", *terms): violations.get(terms[0], 0) for terms in scored if len(terms) == 1
             }
             self.state.commit(Changes(frozenset(), frozenset(), counts))
         self.state.clock = len(self.steps) if makespan is None else makespan

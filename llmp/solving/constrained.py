@@ -6,6 +6,7 @@ from dataclasses import replace
 from llmp.errors import UnavailableError
 from llmp.pddl.constraints import compiler
 from llmp.pddl.constraints.preferences import scores_preferences
+from llmp.pddl.constraints.presence import has_constraints
 from llmp.pddl.model import Domain, Problem
 from llmp.pddl.validator import validate
 from llmp.solving.protocol import Outcome, Quality
@@ -22,7 +23,7 @@ def solve_constrained(
     try:
         outcome = solve(*task)
     except UnavailableError as error:
-        cause = " (constraints become conditions and conditional effects)" * compiler.has_constraints(domain, problem)
+        cause = " (constraints become conditions and conditional effects)" * has_constraints(domain, problem)
         raise UnavailableError(f"{error}{cause}") from None
     if outcome.status != "solved":
         return outcome

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from llmp.errors import UnavailableError
-from llmp.pddl.constraints.compiler import compile_away, needs_compiling
+from llmp.pddl.constraints.presence import uses_pddl3
 from llmp.pddl.model import Domain, Problem
 from llmp.results import Attempt
 from llmp.solving.catalogue import Entry
@@ -18,9 +18,11 @@ ALL = "all"
 
 def try_all(domain: Domain, problem: Problem, entries: Sequence[Entry], solve: Callable[[str], Outcome]) -> Outcome:
     """The best of their outcomes, which lists them all."""
+    from llmp.pddl.constraints.compiler import compile_away
+
     taking = [entry for entry in entries if entry.recognises and entry.recognises(domain, problem)]
     if not taking:
-        task = compile_away(domain, problem)[0] if needs_compiling(domain, problem) else (domain, problem)
+        task = compile_away(domain, problem)[0] if uses_pddl3(domain, problem) else (domain, problem)
         profile = profile_of(*task)
         taking = [entry for entry in entries if entry.takes(*task, profile)]
     outcomes, attempts = [], []

@@ -6,12 +6,11 @@ from functools import partial
 from typing import get_args
 
 from llmp.errors import InputError, LlmpError, UnavailableError
-from llmp.pddl.constraints.compiler import needs_compiling
+from llmp.pddl.constraints.presence import uses_pddl3
 from llmp.pddl.model import Domain, Problem
 from llmp.pddl.validator import validate
 from llmp.solving import catalogue, sharing
 from llmp.solving.choice import Entries, default_heats, fits, named_searches
-from llmp.solving.constrained import solve_constrained
 from llmp.solving.contest import ALL, try_all
 from llmp.solving.features import profile_of
 from llmp.solving.metrics import LEAST_TIME
@@ -50,7 +49,9 @@ def solve(
     if sharing.workers_of(domain, problem):
         cheapest = partial(solve, backend=backend, specialists=specialists)
         return sharing.soonest(domain, problem, cheapest, min(timeout, _LONGEST_SECONDS), quality)
-    if needs_compiling(domain, problem) and not any(e.recognises(domain, problem) for e in specialists if e.recognises):
+    if uses_pddl3(domain, problem) and not any(e.recognises(domain, problem) for e in specialists if e.recognises):
+        from llmp.solving.constrained import solve_constrained
+
         plainly = partial(solve, backend=backend, timeout=timeout, quality=quality, specialists=specialists)
         return solve_constrained(domain, problem, quality, plainly)
     limits = Limits(seconds=min(timeout, _LONGEST_SECONDS), quality=quality)

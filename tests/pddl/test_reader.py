@@ -1,3 +1,4 @@
+import random
 import time
 from dataclasses import replace
 from fractions import Fraction
@@ -7,7 +8,9 @@ import pytest
 from llmp.errors import InputError
 from llmp.files import decode
 from llmp.pddl import model as m
+from llmp.pddl import syntax
 from llmp.pddl.reader import read_domain, read_problem
+from llmp.pddl.tokens import Faults
 from llmp.pddl.validator import validate
 from llmp.pddl.writer import write_domain, write_number, write_problem
 
@@ -251,3 +254,39 @@ def test_the_writer_declares_what_is_used_and_keeps_the_meaning():
 @pytest.mark.parametrize("text", ["0", "-3", "0.125", "0.0000001", "1000000000000000000000000.000000000000000000001"])
 def test_numbers_are_written_exactly(text):
     assert write_number(Fraction(text)) == text
+
+
+def test_the_short_cut_for_tidy_problems_changes_no_result(monkeypatch):
+    rng, texts = random.Random(5), []
+    pieces = [
+        "(",
+        ")",
+        "\n",
+        " ",
+        "-",
+        "?",
+        ":",
+        ";",
+        ".",
+        "define",
+        "domain",
+        ":init",
+        "(:goal",
+        "It is so.\n",
+        "A",
+        "-1",
+    ]
+    for _ in range(600):
+        text = PROBLEM
+        for _ in range(rng.randint(1, 2)):
+            at = rng.randrange(len(text))
+            text = text[:at] + rng.choice([*pieces, ""]) + text[at + rng.randrange(2) :]
+        texts.append(text)
+    assert 100 < sum(bool(syntax.clean_tree(text, Faults(None))) for text in texts) < 500
+
+    def readings():
+        return [(p, p and p.places, issues) for p, issues in (read_problem(text, LIBRARY) for text in texts)]
+
+    quick = readings()
+    monkeypatch.setattr(syntax, "clean_tree", lambda text, faults: None)
+    assert quick == readings()

@@ -20,16 +20,6 @@ from llmp.pddl.writer import name_rule
 _TIMED = ("within", "always-within", "hold-during", "hold-after")
 
 
-def has_constraints(domain: m.Domain, problem: m.Problem) -> bool:
-    return bool(domain.constraints or problem.constraints)
-
-
-def needs_compiling(domain: m.Domain, problem: m.Problem) -> bool:
-    actions: list[m.Action | m.DurativeAction] = [*domain.actions.values(), *domain.durative_actions.values()]
-    soft = domain.preferences or problem.preferences or any(action.preferences for action in actions)
-    return bool(soft) or has_constraints(domain, problem)
-
-
 def compile_away(domain: m.Domain, problem: m.Problem) -> tuple[tuple[m.Domain, m.Problem], list[str]]:
     """The task without preferences or constraints, and a message for each constraint that had to be left out.
 

@@ -54,8 +54,7 @@ class Monitor:
         self._taken.append(number)
 
     def touch(self, facts: Iterable[m.Fact], cause: int | str) -> None:
-        if self._watches:
-            self._stale.update((index, cause) for fact in facts for index in self._readers.of(fact))
+        self._stale.update((index, cause) for fact in facts for index in self._readers.of(fact))
 
     def settle(self, now: m.Number) -> None:
         """All that happens at this time has happened."""
