@@ -151,21 +151,33 @@ def build_parser(wanted: str | None = None) -> argparse.ArgumentParser:
     mcp.add_argument("folders", metavar="FOLDER", nargs="*", help="a folder whose domains and files the client may use")
     _add_model(mcp)
 
+    serve = command("serve", "page:serve", "open a local page to check, change and run plans")
+    serve.add_argument("--port", type=int, default=0, metavar="N", help="the port on 127.0.0.1 (default: a free one)")
+    serve.add_argument("--no-open", action="store_true", help="print the address, and start no browser")
+    serve.add_argument("--tools", metavar="FILE", help="the tools with which the page may run plans")
+    _add_setting(serve)
+    _add_model(serve)
+    _add_solving(serve)
+
     command("backends", "backends:backends", "list the planners, what they support and how to install them")
     return parser if commands.choices else build_parser()
 
 
 def _add_task(parser: argparse.ArgumentParser, summary: str = _TASK) -> None:
     parser.add_argument("task", metavar="TASK", nargs="?", default="", help=summary)
+    _add_setting(parser)
+    _add_model(parser)
+    _add_care(parser)
+    parser.add_argument("--answer", action="append", default=[], metavar="TEXT", help="answer the next question")
+    parser.add_argument("--no-explain", action="store_true", help="skip the model's retelling")
+
+
+def _add_setting(parser: argparse.ArgumentParser) -> None:
     files = "a table (CSV or xlsx), a file of statements, or NAME=FILE.ics for someone's calendar; repeatable"
     parser.add_argument("--with", dest="files", action="append", default=[], metavar="FILE", help=files)
     parser.add_argument("--domain", help=f"{_DOMAIN} (default: llmp picks one)")
     parser.add_argument("--date", metavar="YYYY-MM-DD", help="the task's first day")
     parser.add_argument("--zone", metavar="NAME", help="the time zone, such as Europe/Berlin (default: the machine's)")
-    _add_model(parser)
-    _add_care(parser)
-    parser.add_argument("--answer", action="append", default=[], metavar="TEXT", help="answer the next question")
-    parser.add_argument("--no-explain", action="store_true", help="skip the model's retelling")
 
 
 def _add_saved(parser: argparse.ArgumentParser, name: str, summary: str) -> None:

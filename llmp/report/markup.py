@@ -10,7 +10,7 @@ Content = Element | str | Iterable["Content"] | None
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def tag(name: str, *content: Content, **attributes: object) -> Element:
+def tag(name: str, /, *content: Content, **attributes: object) -> Element:
     """`name` is written as in CSS: "span.mark" has the class `mark`. In attributes, `_` stands for `-`."""
     kind, *classes = name.split(".")
     element = Element(kind, {key.replace("_", "-"): _safe(str(value)) for key, value in attributes.items()})

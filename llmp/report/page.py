@@ -22,6 +22,7 @@ from llmp.results import Result
 from llmp.scheduling.shared.overview import Overview
 
 MAX_DRAWN_STEPS = 200
+STYLE = Path(__file__).with_name("style.css")
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _OUTPUT_CHARACTERS = 2000
@@ -47,7 +48,7 @@ def page(result: Result) -> str:
         "head",
         tag("meta", charset="utf-8"),
         tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
-        Element("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("title", f"llmp: {_headline(result)}"),
     )
     return "<!DOCTYPE html>\n" + written(tag("html", head, tag("body", _report(result), style="margin:0"), lang="en"))
@@ -59,7 +60,7 @@ def fragment(result: Result) -> str:
 
 
 def _report(result: Result) -> Element:
-    style = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+    style = STYLE.read_text(encoding="utf-8")
     # Notebooks would set the text between two dollar signs as mathematics.
     return tag("div.llmp.tex2jax_ignore.mathjax_ignore", tag("style", style), tag("main", _sections(result)))
 
@@ -72,6 +73,16 @@ def verdict(result: Result) -> Element:
 def faults(result: Result) -> Element | None:
     entries = [tag(f"li.{issue.severity}", _said(issue)) for issue in result.issues]
     return tag("ul.issues", entries) if entries else None
+
+
+def changes(result: Result) -> Element | None:
+    """How the steps differ from those of the plan that was revised."""
+    styles = {"added": "new", "removed": "gone", "moved": "moved"}
+    entries = [
+        tag(f"li.{styles[each.kind]}", each.text, tag("span.faint", f" (was {each.before})") if each.before else None)
+        for each in result.changes
+    ]
+    return tag("ul.changes", entries) if entries else None
 
 
 def plan_sections(result: Result, has_graph: bool = True) -> Iterator[Element | None]:
@@ -100,6 +111,8 @@ def _sections(result: Result) -> Iterator[Content]:
     yield verdict(result)
     yield section("To confirm" if result.provisional else "Questions", listed("ul.doubt", result.questions))
     yield section("Faults and warnings", faults(result))
+    yield section("Each of these would give a plan", listed("ul", [each.text for each in result.suggestions]))
+    yield section("What changed", changes(result))
     yield section("Answer", tag("p.lines", run.answer) if run and run.answer else None)
     yield section("Goal", listed("ul", run.goal) if run else None)
     reading = [

@@ -1,10 +1,12 @@
 """Each sentence beside what was understood, with what was not read marked."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-from llmp.reading.claims import Part, Reading, Span
+from llmp.language.words import HAN
+from llmp.reading.claims import Claim, Part, Reading, Span
 from llmp.report.markup import Content, tag
 from llmp.results import Result
 from llmp.solution import Solution
@@ -40,16 +42,25 @@ def marked(reading: Reading, part: Part) -> Iterator[Content]:
     if part.span is None:
         yield part.sentence
         return
-    spans = [*(span for claim in part.claims for span in claim.spans), *(each.span for each in part.unread)]
+    used = [_used(reading, claim) for claim in part.claims]
+    spans = [*(span for each in used for span in each), *(each.span for each in part.unread)]
     edges = sorted({*part.span, *(edge for span in spans for edge in span if part.span[0] < edge < part.span[1])})
     for piece in pairwise(edges):
-        claims = [str(i) for i, claim in enumerate(part.claims) if any(_holds(span, piece) for span in claim.spans)]
+        claims = [str(i) for i, each in enumerate(used) if any(_holds(span, piece) for span in each)]
         if reason := next((each.reason for each in part.unread if _holds(each.span, piece)), None):
             yield tag(f"mark.{reason}", reading.words(piece), title=UNREAD[reason])
         else:
             yield (
                 tag("span.used", reading.words(piece), data_claims=" ".join(claims)) if claims else reading.words(piece)
             )
+
+
+def _used(reading: Reading, claim: Claim) -> list[Span]:
+    """Where its names and values stand among the words that it came from, or else all of those words."""
+    fillers = sorted({words for _, words in claim.statement.filled() if words}, key=len, reverse=True)
+    pattern = re.compile(rf"(?<![^\W{HAN}])(?:{'|'.join(map(re.escape, fillers))})(?![^\W{HAN}])", re.IGNORECASE)
+    found = [each.span() for span in claim.spans for each in pattern.finditer(reading.text, *span) if each[0]]
+    return found or list(claim.spans)
 
 
 def _holds(outer: Span, inner: Span) -> bool:

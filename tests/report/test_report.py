@@ -100,7 +100,8 @@ def test_in_a_browser_words_stay_text_and_bars_stand_at_their_times(shown, tmp_p
 def test_a_plan_shows_its_reading_changes_and_dependencies():
     result = llmp.plan(TASK, "delivery")
     report = Parsed(result._repr_html_())
-    assert "Ada is in the gym with a <b>towel</b> & Max is in the hall." in report.texts("span", "used")
+    assert report.texts("span", "used")[:4] == ["Ada", "gym", "Max", "hall"]
+    assert " with a <b>towel</b> & " in report.texts("/span")
     assert report.texts("mark") == ["Thanks!"]
     assert set(result.assumptions) <= set(report.texts("li"))
     assert f"{MARKUP} is in hall" in report.texts("li", "new") and f"{MARKUP} is in gym" in report.texts("li", "gone")

@@ -1,0 +1,1 @@
+"""The local page: check a reading, change a plan, and run it."""
