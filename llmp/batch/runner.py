@@ -27,8 +27,7 @@ from llmp.reading.options import ReadOptions
 from llmp.scheduling.kinds import BACKENDS
 from llmp.solution import SolveOptions
 from llmp.solving.catalogue import ENTRIES
-from llmp.solving.choice import require_backend
-from llmp.solving.contest import ALL
+from llmp.solving.choice import ALL, require_backend
 from llmp.solving.race import available_cores
 
 # These say nothing about the task, so a later run tries again.

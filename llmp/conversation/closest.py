@@ -17,9 +17,8 @@ from llmp.pddl import model as m
 from llmp.pddl.constraints.compiler import compile_away
 from llmp.pddl.validator import validate
 from llmp.solution import SolveOptions
-from llmp.solving.features import profile_of
+from llmp.solving.features import SHARES_WORK, profile_of
 from llmp.solving.protocol import Outcome
-from llmp.solving.sharing import SHARES_WORK
 
 _COST = m.Fluent("total-cost")
 _KEPT, _TURN, _UNUSED = "llmp-kept-", "llmp-turn", "llmp-unused"

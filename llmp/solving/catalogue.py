@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from llmp.pddl.model import Domain, Problem
 from llmp.solving.features import Profile
-from llmp.solving.planners import aries, downward, enhsp, exhaustive, lpg, piecewise, pyperplan, sequential
+from llmp.solving.planners import downward, piecewise
 from llmp.solving.protocol import Feature
 from llmp.solving.searches import Job, Search
 
@@ -58,6 +58,43 @@ class Entry:
         return [replace(search, backend=self.name) for search in self.searches(job)]
 
 
+# Most problems need none of these, and a small one takes less time to solve than they take to import.
+def _aries(job: Job) -> list[Search]:
+    from llmp.solving.planners import aries
+
+    return aries.searches(job)
+
+
+def _enhsp(job: Job) -> list[Search]:
+    from llmp.solving.planners import enhsp
+
+    return enhsp.searches(job)
+
+
+def _exhaustive(job: Job) -> list[Search]:
+    from llmp.solving.planners import exhaustive
+
+    return exhaustive.searches(job)
+
+
+def _lpg(job: Job) -> list[Search]:
+    from llmp.solving.planners import lpg
+
+    return lpg.searches(job)
+
+
+def _pyperplan(job: Job) -> list[Search]:
+    from llmp.solving.planners import pyperplan
+
+    return pyperplan.searches(job)
+
+
+def _sequential(job: Job) -> list[Search]:
+    from llmp.solving.planners import sequential
+
+    return sequential.searches(job)
+
+
 ENTRIES = (
     Entry(
         name="fast-downward",
@@ -89,7 +126,7 @@ ENTRIES = (
         name="enhsp",
         summary="Heuristic search with numbers",
         supports=(*_LOGIC, "action-costs", "numeric-fluents"),
-        searches=enhsp.searches,
+        searches=_enhsp,
         package="up_enhsp",
         program="java",
         install="pip install up-enhsp, and install Java 17 or later",
@@ -99,7 +136,7 @@ ENTRIES = (
         name="lpg",
         summary="Local search with time and numbers: quick plans, and no proofs. It takes no `when` in an effect",
         supports=FEATURES,
-        searches=lpg.searches,
+        searches=_lpg,
         package="up_lpg",
         install="pip install 'llmp[lpg]' (for Linux and Windows on x86; see its licence)",
         role="fallback",
@@ -109,7 +146,7 @@ ENTRIES = (
         name="aries",
         summary="Constraint solving with time: finds plans whose steps must overlap",
         supports=(*_LOGIC, "action-costs", "numeric-fluents", *_TIME),
-        searches=aries.searches,
+        searches=_aries,
         package="up_aries",
         install="pip install 'llmp[aries]' (there is no build for Linux on arm)",
         role="fallback",
@@ -119,7 +156,7 @@ ENTRIES = (
         name="sequential",
         summary="Plans a timed task one step at a time, then starts each step as early as it can",
         supports=FEATURES,
-        searches=sequential.searches,
+        searches=_sequential,
         package="llmp",
         install="part of llmp",
         role="fallback",
@@ -139,7 +176,7 @@ ENTRIES = (
         name="pyperplan",
         summary="Pure Python: slow, and runs anywhere",
         supports=("negative-conditions", "equality", "action-costs"),
-        searches=pyperplan.searches,
+        searches=_pyperplan,
         package="pyperplan",
         install="pip install up-pyperplan",
         role="fallback",
@@ -148,7 +185,7 @@ ENTRIES = (
         name="exhaustive",
         summary="Tries every state in exact arithmetic: for small problems only",
         supports=(*_CLASSICAL, "numeric-fluents"),
-        searches=exhaustive.searches,
+        searches=_exhaustive,
         package="llmp",
         install="part of llmp",
         role="fallback",

@@ -6,9 +6,11 @@ from math import inf
 
 from llmp.errors import InputError, UnavailableError
 from llmp.solving.catalogue import Entry
-from llmp.solving.planners import unified
 from llmp.solving.protocol import Backend
 from llmp.solving.searches import Job, Search, as_search
+
+ALL = "all"
+"""In the place of a backend's name, this asks for every one that takes the problem."""
 
 Entries = Sequence[Entry]
 
@@ -43,6 +45,8 @@ def require_backend(name: str, entries: Entries) -> Entry | None:
     """
     entry = next((entry for entry in entries if entry.name == name.lower().replace("_", "-")), None)
     if entry is None:
+        from llmp.solving.planners import unified
+
         unified.require_engine(name, [each.name for each in entries])
     elif not entry.installed:
         raise UnavailableError(f"the backend {entry.name} is not installed: {entry.install}")
@@ -57,6 +61,8 @@ def named_searches(job: Job, entries: Entries, backend: str | Backend) -> list[S
         return [replace(as_search(backend, job), backend=backend.name)]
     entry = require_backend(backend, entries)
     if entry is None:
+        from llmp.solving.planners import unified
+
         return [replace(unified.search(job, backend), backend=backend)]
     if entry.recognises is None:
         _require_support(job, entries, entry.name, entry.supports)

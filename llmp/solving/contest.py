@@ -13,8 +13,6 @@ from llmp.solving.features import profile_of
 from llmp.solving.protocol import Outcome
 from llmp.solving.race import rank
 
-ALL = "all"
-
 
 def try_all(domain: Domain, problem: Problem, entries: Sequence[Entry], solve: Callable[[str], Outcome]) -> Outcome:
     """The best of their outcomes, which lists them all."""

@@ -25,6 +25,11 @@ T = TypeVar("T")
 def why_unsolvable(domain: Domain, problem: Problem, *, seconds: float = 5) -> list[Reason]:
     """The reasons, for a problem already proven unsolvable. More time only makes them sharper."""
     deadline = time.monotonic() + seconds
+    if domain.durative_actions:
+        from llmp.solving.timed.reach import with_ends_apart
+
+        # What a step needs in its middle or at its end is a cause too.
+        return proven_reasons(with_ends_apart(domain, problem), problem, (), deadline)
     censuses = take_census(domain, problem, deadline - seconds * 0.8)
     if reasons := proven_reasons(domain, problem, censuses, deadline - seconds * 0.2):
         return reasons

@@ -26,6 +26,9 @@ from llmp.pddl.model import (
 from llmp.solving.metrics import functions_read
 from llmp.solving.protocol import Feature
 
+SHARES_WORK = "shares-work"
+"""The predicate by which a problem asks for the soonest finish of workers that act side by side."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:

@@ -16,11 +16,11 @@ from llmp.pddl import model as m
 from llmp.pddl.logic import conjuncts, ground, walk
 from llmp.pddl.states import World, bind
 from llmp.pddl.validator import validate
+from llmp.solving.features import SHARES_WORK
 from llmp.solving.protocol import Outcome, Quality
 from llmp.solving.race import PROOF_SECONDS
 from llmp.solving.ticks import TICK, with_ticks
 
-SHARES_WORK = "shares-work"
 _MAX_PROVEN_STEPS = 60
 _MAX_TICKS = 500
 

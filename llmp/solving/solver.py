@@ -9,10 +9,9 @@ from llmp.errors import InputError, LlmpError, UnavailableError
 from llmp.pddl.constraints.presence import uses_pddl3
 from llmp.pddl.model import Domain, Problem
 from llmp.pddl.validator import validate
-from llmp.solving import catalogue, sharing
-from llmp.solving.choice import Entries, default_heats, fits, named_searches
-from llmp.solving.contest import ALL, try_all
-from llmp.solving.features import profile_of
+from llmp.solving import catalogue
+from llmp.solving.choice import ALL, Entries, default_heats, fits, named_searches
+from llmp.solving.features import SHARES_WORK, profile_of
 from llmp.solving.metrics import LEAST_TIME
 from llmp.solving.protocol import Backend, Limits, Outcome, Quality
 from llmp.solving.race import Race
@@ -44,11 +43,16 @@ def solve(
         raise InputError(f"the quality must be one of {', '.join(get_args(Quality))}, not {quality!r}")
     entries = (*specialists, *catalogue.ENTRIES)
     if backend == ALL:
+        from llmp.solving.contest import try_all
+
         again = partial(solve, domain, problem, timeout=timeout, quality=quality, specialists=specialists)
         return try_all(domain, problem, entries, lambda name: again(backend=name))
-    if sharing.workers_of(domain, problem):
-        cheapest = partial(solve, backend=backend, specialists=specialists)
-        return sharing.soonest(domain, problem, cheapest, min(timeout, _LONGEST_SECONDS), quality)
+    if SHARES_WORK in domain.predicates:
+        from llmp.solving import sharing
+
+        if sharing.workers_of(domain, problem):
+            cheapest = partial(solve, backend=backend, specialists=specialists)
+            return sharing.soonest(domain, problem, cheapest, min(timeout, _LONGEST_SECONDS), quality)
     if uses_pddl3(domain, problem) and not any(e.recognises(domain, problem) for e in specialists if e.recognises):
         from llmp.solving.constrained import solve_constrained
 

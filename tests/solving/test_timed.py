@@ -1,5 +1,6 @@
 """Users' own domains with durative actions and timed literals."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -11,6 +12,7 @@ from llmp.errors import UnavailableError
 from llmp.pddl.model import PlanStep
 from llmp.pddl.states import World
 from llmp.pddl.validator import validate
+from llmp.solving.diagnosis import why_unsolvable
 from llmp.solving.solver import solve
 from llmp.solving.timed.sequencing import scheduled, sequential_task
 from tests.solving.tasks import needing, only, task
@@ -80,7 +82,10 @@ def test_steps_that_must_overlap_need_aries(backend, monkeypatch):
 
 
 def test_a_goal_that_no_road_leads_to_is_proven_impossible():
-    assert solve(*vans(goal="(in v d)")).status == "unsolvable"
+    posed = vans("(open d) (gate d)", goal="(served d)")
+    posed = posed[0], replace(posed[1], facts=posed[1].facts - {("in", "w", "d")})
+    assert solve(*posed, timeout=10).status == "unsolvable"
+    assert "(served d)" in why_unsolvable(*posed)[0].message()
 
 
 @given(st.lists(st.integers(0, 99), max_size=12))

@@ -22,6 +22,8 @@ _REASONS = {
 }
 # Symbolic search has 32 bits for a path's cost, and adds up two halves of a path.
 _LARGEST_SYMBOLIC_SUM = 2**30 - 1
+# Its proof that there is no plan counts only where a path of this many steps could not overflow.
+_LONGEST_PATH = 100_000
 
 # The translator frees almost nothing, so collecting garbage only costs time.
 _TRANSLATE = "import gc, runpy, sys; gc.disable(); sys.path.insert(0, sys.argv.pop(1)); "
@@ -92,7 +94,9 @@ def _symk_search(job: Job, name: str, configuration: str, stop: Event) -> Outcom
         arguments = ("--search", configuration, "--internal-plan-file", f"{name}.plan")
         finished = job.run(_program(binaries, "downward"), *arguments, stop=stop, stdin="output.sas")
     if finished.code == _INCOMPLETE and _INFINITE_LOWER_BOUND in finished.output:
-        return Outcome(status="unsolvable")
+        task = job.plain_task()
+        if path_cost(task.domain, task.problem, (), spare_steps=_LONGEST_PATH) <= _LARGEST_SYMBOLIC_SUM:
+            return Outcome(status="unsolvable")
     return _outcome(
         job, finished, f"{name}.plan", largest_sum=_LARGEST_SYMBOLIC_SUM if configuration == _SYMBOLIC else 0
     )
