@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
-from llmp.domain.forms import Form, Statement, Template
+from llmp.domain.forms import Form, Slot, Statement, Template
 from llmp.domain.library import SHIPPED, locate, open_domain
 from llmp.files import read_text
 from llmp.pddl.writer import write_domain
@@ -71,13 +71,14 @@ def domain_digest(domain: str) -> str:
 
 def _templates(templates: Iterable[Template]) -> tuple[_Printed, ...]:
     return tuple(
-        _printed(
-            "Template",
-            literals=each.literals,
-            slots=tuple(_printed("Slot", name=slot.name, types=slot.types, shape=slot.shape) for slot in each.slots),
-        )
-        for each in templates
+        _printed("Template", literals=each.literals, slots=tuple(map(_slot, each.slots))) for each in templates
     )
+
+
+def _slot(slot: Slot) -> _Printed:
+    # A function's value in a generated form was a whole number.
+    types = ("count",) if (slot.name, slot.types) == ("n", ("decimal",)) else slot.types
+    return _printed("Slot", name=slot.name, types=types, shape=slot.shape)
 
 
 def _printed(kind: str, /, **fields: object) -> _Printed:
