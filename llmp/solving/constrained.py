@@ -29,7 +29,7 @@ def solve_constrained(
         return outcome
     verdict = validate(domain, problem, outcome.steps)
     if not verdict.valid:
-        reasons = [*left_out[:1], f"the plan of {outcome.backend} was discarded: {verdict.issues[0].message}"]
+        reasons = [*left_out[:1], f"the plan found was discarded: {verdict.issues[0].message}"]
         raise UnavailableError("; ".join(reasons))
     outcome = replace(outcome, cost=verdict.cost, makespan=verdict.makespan)
     return replace(outcome, optimal=False, bound=None, ignores_metric=True) if scored else outcome

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from llmp.errors import InputError
+from llmp.pddl.constraints.presence import uses_pddl3
 from llmp.pddl.model import Domain, PlanStep, Problem
 from llmp.pddl.reader import read_domain, read_problem
 from llmp.pddl.writer import write_domain, write_problem
@@ -24,6 +25,8 @@ def to_unified_planning(domain: Domain, problem: Problem) -> Any:
 
     if domain.axioms:
         raise InputError("unified-planning does not support derived predicates")
+    if uses_pddl3(domain, problem):
+        raise InputError("constraints and preferences are not converted to unified-planning")
     task = normalise(domain, problem, profile_of(domain, problem), rename=False, keep_metric=True)
     environment = get_environment()
     # PDDL lets an object, a type and a predicate share a name.

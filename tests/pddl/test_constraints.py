@@ -15,6 +15,7 @@ from llmp.pddl.reader import read_domain, read_problem
 from llmp.pddl.states import State, World
 from llmp.pddl.validator import validate
 from llmp.pddl.writer import write_domain, write_problem
+from llmp.solving.interop import to_unified_planning
 
 DOMAIN = """(define (domain rooms) (:types hall - room)
   (:predicates (at ?r - room) (door ?a ?b - room) (lit ?r - room) (bright))
@@ -216,6 +217,9 @@ def test_solve_keeps_the_constraints_and_blames_only_those_in_conflict():
 def test_a_constraint_that_cannot_be_honoured_is_refused_by_name():
     with pytest.raises(llmp.UnavailableError, match=r"no backend can honour the constraint \(within 900 \(lit c\)\)"):
         llmp.solve(DOMAIN, text("(within 900 (lit c))"))
+    domain, problem = read(text("(sometime (lit c))"))
+    with pytest.raises(llmp.InputError, match="constraints"):
+        to_unified_planning(replace(domain, axioms=()), problem)
 
 
 def test_the_parts_for_counting():
