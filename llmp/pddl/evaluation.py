@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from llmp.errors import InputError
 from llmp.pddl import model as m
+from llmp.pddl.counting import as_count
 from llmp.pddl.logic import Binding, ground, substitute, without
 from llmp.pddl.queries import Case, Test, Universe
 from llmp.pddl.tokens import simplest
@@ -116,6 +117,8 @@ class Situation:
             if self._test(formula.condition, binding, not wanted) == wanted:
                 return wanted
             return self._test(formula.consequence, binding, wanted)
+        if count := as_count(formula):
+            return (len(self.bindings(count.parameters, count.atom, binding)) > count.most) == wanted
         needs_all = isinstance(formula, m.Forall) == wanted
         for case in self.universe.cases(formula.parameters, formula.part, wanted, failing=needs_all):
             for _ in self._solve(case, without(binding, case.parameters)):

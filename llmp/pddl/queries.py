@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from llmp.pddl import model as m
+from llmp.pddl.counting import as_count
 from llmp.pddl.logic import Binding, dependencies, symbols, variables
 
 _MAX_CASES = 16
@@ -134,7 +135,7 @@ def _branches(formula: m.Formula, wanted: bool, failing: bool, taken: set[str]) 
                 choice = [((), [_test(part, wanted, failing)])]
             branches = [(first + more, tests + others) for first, tests in branches for more, others in choice]
         return branches
-    if isinstance(formula, m.Exists | m.Forall) and isinstance(formula, m.Exists) == positive:
+    if isinstance(formula, m.Exists | m.Forall) and isinstance(formula, m.Exists) == positive and not as_count(formula):
         names = {parameter.name for parameter in formula.parameters}
         if taken.isdisjoint(names):
             taken |= names

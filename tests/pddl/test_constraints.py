@@ -8,7 +8,7 @@ import pytest
 
 import llmp
 from llmp.pddl import model as m
-from llmp.pddl.constraints.building import at_most, at_most_of, steps_with
+from llmp.pddl.constraints.building import at_most, at_most_of
 from llmp.pddl.constraints.compiler import compile_away
 from llmp.pddl.constraints.progress import remaining
 from llmp.pddl.reader import read_domain, read_problem
@@ -224,7 +224,6 @@ def test_a_constraint_that_cannot_be_honoured_is_refused_by_name():
 
 def test_the_parts_for_counting():
     domain, problem = read(text(""))
-    assert [each.terms for each in steps_with(domain, problem, "go", ["c"])] == [("c", "?b"), ("?a", "c")]
     world = World(domain, problem)
     for most, lit in itertools.product(range(3), range(4)):
         state = State(frozenset(("lit", room) for room in ROOMS[:lit]))

@@ -80,6 +80,29 @@ def test_a_shortened_action_stands_for_every_action_that_it_fits():
     assert plan(text + "at most 0 at once: each vehicle holds any package", "logistics").status == "unsolvable"
 
 
+@pytest.mark.parametrize(("most", "count", "trips"), [(2, 5, 3), (10, 12, 2)])
+def test_a_limit_on_a_load_is_counted(most, count, trips):
+    text = f"city P has a, b. now: the truck is at a. now: {', '.join(f'p{n}' for n in range(1, count))} are at a\n"
+    text += (
+        f"now: the truck holds p0. goal: every package is at b\nat most {most} at once: each truck holds any package"
+    )
+    result = plan(text, "logistics", quality="optimal" if count < 6 else "fast")
+    loads = itertools.accumulate(
+        ({"load-truck": 1, "unload-truck": -1}.get(s.action, 0) for s in result.steps), initial=1
+    )
+    assert result.status == "solved"
+    assert max(loads) <= most
+    assert count > 5 or sum(step.args[-2] == "b" for step in result.steps if step.action == "drive-truck") == trips
+
+
+def test_a_count_follows_a_thing_that_moves_within_or_out_of_what_is_counted():
+    robots = "now: robot A is in x. now: robot B is in x. now: robot C is in y. goal: A, B are in y. goal: C is in x\n"
+    assert len(plan(robots + "at most 2 at once: any robot is in each room", backend=Search()).steps) == 3
+    crowd = robots + "x connects to y\nnever: robot C is in x unless A is in y\nat most 2 at once: any robot is in y"
+    assert [step.args[0] for step in plan(crowd, backend=Search()).steps] == ["A", "C", "B"]
+    assert plan(robots + "at most 2 at once: any robot is in any room", backend=Search()).status == "unsolvable"
+
+
 def test_a_users_own_domain_has_rules_with_or_without_wording():
     text = "now: the ferry is at Oban. now: van, taxi are at Oban. goal: van, taxi are at Mull\n"
     result = plan(text + "order: taxi is aboard before van is aboard", FERRY, backend=Search())

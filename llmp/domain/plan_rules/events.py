@@ -126,6 +126,11 @@ class Vocabulary:
         for spelling in (words.strip().strip('"'), bare.strip('"')):
             if name := self._by_key.get(name_key(spelling)):
                 return name
+        noun, _, rest = bare.partition(" ")
+        if (name := self._by_key.get(name_key(rest.strip('"')))) and self._type_names.get(
+            name_key(noun)
+        ) in self._types[name]:
+            return name
         only = self.members(self._type_names.get(name_key(bare), ""))
         return only[0] if len(only) == 1 else ""
 

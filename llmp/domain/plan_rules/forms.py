@@ -32,11 +32,13 @@ def rule_forms(folder: DomainFolder) -> tuple[Form, ...]:
     if folder.pddl.name.startswith(_OWN_MODELS):
         return ()
     facts, actions = list_wordings(folder, False), list_wordings(folder, True)
+    types = [name for name in (*folder.pddl.types, *folder.kinds) if name not in ("object", *folder.bookkeeping)]
     hint = (
         f"this and the next forms are rules on the whole plan. A fact or other is one of: {facts}. An event is a fact, "
         f"or one of these actions, whose later parts may be left out: {actions}. In place of a name there may be "
         '"A or B", "any TYPE", "any TYPE but A", "each TYPE" to repeat the rule for each, or in the other "the same '
-        'TYPE". A fact is forbidden at the start too. Every name must also stand in a statement that is no rule'
+        f'TYPE". A TYPE is one of: {", ".join(types) or "object"}; "the TYPE" is the only one of its type. '
+        "A fact is forbidden at the start too. Every name must also stand in a statement that is no rule"
     )
     return replace(NEVER, hint=hint), TOGETHER, UNLESS, ALWAYS, SOMETIME, BEFORE, TIMES, AT_ONCE, UNUSED
 

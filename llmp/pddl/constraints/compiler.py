@@ -5,13 +5,14 @@ The actions keep their names and parameters. They gain conditions, and condition
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, pairwise
 
 from llmp.pddl import model as m
 from llmp.pddl.constraints.instances import bound
 from llmp.pddl.constraints.preferences import without_preferences
-from llmp.pddl.constraints.trackers import Tracker, UncompilableError, negated, track
-from llmp.pddl.logic import conjoin, conjuncts, fluents, symbols, walk
+from llmp.pddl.constraints.trackers import FALSE, Tracker, UncompilableError, negated, track
+from llmp.pddl.counting import as_count
+from llmp.pddl.logic import conjoin, conjuncts, fluents, ground, symbols, walk
 from llmp.pddl.queries import Universe
 from llmp.pddl.requirements import domain_requirements
 from llmp.pddl.states import World
@@ -64,7 +65,7 @@ class _Compiler:
             self._add_limit(rule)
         elif rule.operator == "always" and not self.is_timed:
             for part in conjuncts(rule.conditions[0]):
-                if not self._ban(rule.parameters, part):
+                if not (self._ban(rule.parameters, part) or self._cap(rule.parameters, part)):
                     self._add_constraint(replace(rule, conditions=(part,)))
         else:
             self._add_constraint(rule)
@@ -85,6 +86,42 @@ class _Compiler:
             self.conditions[name].append(_for_all(effect.parameters, allowed))
         if not self._world.holds(_for_all(parameters, formula), self._world.initial):
             self.goals.append(self._new_fact(()))
+        return True
+
+    def _cap(self, parameters: tuple[m.Parameter, ...], formula: m.Formula) -> bool:
+        """Keep "at most so many at once" with a counter, where each action adds and deletes at most one of them."""
+        cap = as_count(formula.part) if isinstance(formula, m.Not) else None
+        if not cap or cap.most < 2 or not isinstance(atom := cap.atom, m.Atom):
+            return False
+        changing = {
+            name: [
+                e
+                for e in action.effects
+                if not isinstance(e.change, m.Update) and e.change.atom.predicate == atom.predicate
+            ]
+            for name, action in self.domain.actions.items()
+        }
+        if _banned_atom(cap.parameters, m.Not(atom), self._world.universe) is None or any(
+            len({type(e.change) for e in effects if e == m.Effect(e.change)}) < len(effects)
+            for effects in changing.values()
+        ):
+            return False
+        counter, start = Tracker(parameters, self._new_fact).counter(cap.most), self._world.mutable()
+        for binding in start.bindings(parameters, m.TRUE, {}):
+            held = len(start.bindings(cap.parameters, atom, binding))
+            reached = {ground(c.predicate, c.terms, binding) for c in counter[1 : held + 1] if isinstance(c, m.Atom)}
+            self.problem = replace(self.problem, facts=self.problem.facts | reached)
+            self.goals += [self._new_fact(())] if held > cap.most else []
+        for name, effects in changing.items():
+            rises, falls = _rises_and_falls(atom, parameters, [effect.change for effect in effects])
+            tracker = Tracker(parameters, self._new_fact)
+            if rises != FALSE:
+                tracker.count(counter, rises)
+                self.conditions[name].append(_for_all(parameters, negated(conjoin([rises, counter[-1]]))))
+            for level, above in pairwise([*counter[1:], FALSE]) if falls != FALSE else ():
+                assert isinstance(level, m.Atom)
+                tracker.when(m.Delete(level), falls, negated(above))
+            self.effects[name] += tracker.effects
         return True
 
     def _add_constraint(self, rule: m.Constraint) -> None:
@@ -194,6 +231,26 @@ def _match(pattern: m.Atom, terms: Sequence[str], fixed: Sequence[m.Parameter]) 
         for term, wanted in zip(terms, pattern.terms, strict=True)
     ]
     return conjoin(m.Atom("=", pair) for pair in pairs if pair[0] != pair[1])
+
+
+def _rises_and_falls(
+    pattern: m.Atom, fixed: Sequence[m.Parameter], changes: Sequence[m.Add | m.Delete | m.Update]
+) -> tuple[m.Formula, m.Formula]:
+    """When a step makes one more of the pattern's facts true, and when one fewer."""
+    added, deleted = (
+        [c.atom for c in changes if isinstance(c, m.Add)],
+        [c.atom for c in changes if isinstance(c, m.Delete)],
+    )
+    gains = [conjoin([_match(pattern, each.terms, fixed), m.Not(each)]) for each in added]
+    losses = [conjoin([_match(pattern, each.terms, fixed), each]) for each in deleted]
+    if not (gains and losses):
+        return (*gains, FALSE)[0], (*losses, FALSE)[0]
+    # A fact that is both deleted and added stays.
+    same = conjoin(
+        m.Atom("=", pair) for pair in zip(added[0].terms, deleted[0].terms, strict=True) if pair[0] != pair[1]
+    )
+    loss = conjoin([losses[0], negated(same)])
+    return conjoin([gains[0], negated(loss)]), conjoin([loss, negated(gains[0])])
 
 
 def _changed(action: m.Action | m.DurativeAction) -> Iterator[str]:
