@@ -1,8 +1,7 @@
 """The commands and their options. argparse keeps start-up short, which every command pays for."""
 
 import argparse
-from functools import partial
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from llmp import __version__
 from llmp.errors import InputError
@@ -13,40 +12,18 @@ _MOST_WORKERS = 1000
 
 
 class _Parser(argparse.ArgumentParser):
-    """The terminal's width is looked up only for help, since argparse loads three compression libraries to do that."""
-
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(formatter_class=partial(argparse.HelpFormatter, width=80), **settings)
-
-    def format_help(self) -> str:
-        self.formatter_class = argparse.HelpFormatter
-        return super().format_help()
-
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See '{self.prog} --help'.")
 
 
-class _Unwanted(_Parser):
-    """Stands in for the commands that were not asked for, whose options would take a while to set up."""
-
-    def add_argument(self, *names: Any, **settings: Any) -> Any:
-        return None
-
-    def add_mutually_exclusive_group(self, **settings: Any) -> Any:
-        return self
-
-
-def build_parser(wanted: str | None = None) -> argparse.ArgumentParser:
+def build_parser() -> argparse.ArgumentParser:
     """Each command's `handler` names, as `module:function` under llmp.cli, what carries it out."""
-    unwanted = _Unwanted()
     parser = _Parser(prog="llmp", description="Turn a task in prose into a plan that is proven to work.")
     parser.add_argument("--version", action="version", version=f"llmp {__version__}")
     parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(name: str, handler: str, summary: str) -> argparse.ArgumentParser:
-        if wanted not in (None, name):
-            return unwanted
         added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         added.set_defaults(handler=handler)
         added.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print one JSON object")
@@ -160,7 +137,7 @@ def build_parser(wanted: str | None = None) -> argparse.ArgumentParser:
     _add_solving(serve)
 
     command("backends", "backends:backends", "list the planners, what they support and how to install them")
-    return parser if commands.choices else build_parser()
+    return parser
 
 
 def _add_task(parser: argparse.ArgumentParser, summary: str = _TASK) -> None:

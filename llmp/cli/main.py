@@ -69,7 +69,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> int:
-    parser = build_parser(arguments[0] if arguments else None)
+    parser = build_parser()
     options = parser.parse_args(arguments)
     if "handler" not in options:
         if options.json:
