@@ -9,7 +9,7 @@ from llmp.errors import Issue
 from llmp.language.times.units import MINUTE
 from llmp.language.words import name_key
 from llmp.pddl.constraints.preferences import scores_preferences
-from llmp.pddl.model import Fact, Number
+from llmp.pddl.model import Fact, Fluent, Number
 from llmp.pddl.writer import write_problem
 from llmp.scheduling.kinds import kind_of
 from llmp.scheduling.timetable import say_finish, seconds
@@ -76,7 +76,7 @@ def _say_bound(solution: Solution, bound: Number) -> str:
     metric = solution.scene.problem.metric if solution.scene else None
     if metric and metric.direction == "maximize":
         return f"No plan can score more than {as_float(bound)}; this one scores {solution.cost}."
-    if timetable := solution.timetable:
+    if (timetable := solution.timetable) and (metric is None or metric.expression == Fluent("total-time")):
         return f"No schedule can be done sooner than {say_finish(timetable.calendar, timetable.opens, seconds(bound))}."
     return f"No plan can do better than {as_float(bound)}."
 

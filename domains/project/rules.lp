@@ -9,25 +9,45 @@ takes(item(B,I),D) :- batch(B,L), nth(L,I,D).
 needs(T,R) :- needs(B,R), item(B,T).
 needs_many(T,N,R) :- needs_many(B,N,R), item(B,T).
 needs_any(T,L) :- needs_any(B,L), item(B,T).
+takes_with(T,D,R) :- takes_with(B,D,R), item(B,T).
+task_fee(T,N,R) :- task_fee(B,N,R), item(B,T).
 opening(T) :- opening(B), item(B,T).
 closing(T) :- closing(B), item(B,T).
 question("How long does each of {all} take?", B) :- batch(B,_), takes(B,_).
 
 activity(T) :- task(T).
 part(T,T) :- task(T).
+takes(T,D) :- runs(T,D).
+unattended(T) :- runs(T,_).
 lasts(T,D) :- takes(T,D), task(T).
+lasts_with(T,R,D) :- takes_with(T,D,R), task(T).
+fee(T,R,N) :- task_fee(T,N,R), task(T).
+pinned(T,S) :- starts(X,S), part(X,T).
 
 resource(R) :- is(R,means).
-limit(R,N) :- number(N,R).
+limit(R,N) :- how_many(R,N).
+limit(R,1000) :- is(R,means), lifted(one_each), not how_many(R,_), not rest(R,_), not change_between(R,_,_,_).
 counted(T,R,N) :- needs_many(T,N,R), task(T).
 counted(T,R,N) :- all_need(N,R), task(T), not needs_many(T,_,R).
 uses(T,R,N) :- counted(T,R,N), N > 0.
 uses(T,R,1) :- needs(T,R), task(T), not counted(T,R,_).
 
-options(T,L) :- needs_any(T,L), task(T).
+own_option(T,L,R) :- needs_any(T,L), task(T), member(L,R).
 % A task that already has one of them needs no second.
-options(T,L) :- all_need_any(L), task(T), not needs_any(T,_), #false : member(L,R), uses(T,R,_).
-init(needs_one(T); can_do(R,T)) :- options(T,L), member(L,R), not lasts(T,0).
+has_one(T,L) :- all_need_any(L), member(L,R), uses(T,R,_).
+has_one(T,L) :- all_need_any(L), member(L,R), own_option(T,_,R).
+listed(T,L,R) :- own_option(T,L,R).
+listed(T,L,R) :- all_need_any(L), task(T), not has_one(T,L), member(L,R).
+% The same names in another order are the same list.
+differ(T,K,L) :- listed(T,K,R), listed(T,L,_), not listed(T,L,R).
+repeated(T,L) :- listed(T,K,_), listed(T,L,_), K < L, not differ(T,K,L), not differ(T,L,K).
+option(T,L,R) :- listed(T,L,R), not repeated(T,L).
+% Those with a duration of their own are a list too, unless they are needed in some other way.
+option(T,0,R) :- lasts_with(T,R,_), not uses(T,R,_), not listed(T,_,R).
+assumption("One of those with a duration of their own does {all}.", T) :- option(T,0,_).
+
+gap_between(R,D) :- rest(R,D).
+gap_between(R,X,Y,D) :- change_between(R,D,X,Y).
 
 % Tasks that must be kept apart share a resource that nobody named.
 % Two that are each said not to overlap, and no more, are meant not to overlap each other.
@@ -55,6 +75,7 @@ spared(B,X) :- closing_but(B,L), member(L,X).
 leads(A,B) :- after(B,A).
 leads(A,B) :- sequence(L), next(L,A,B).
 leads(A,B) :- lag(B,_,A).
+leads(A,B) :- close_behind(B,_,A).
 trails(B,B) :- closing_but(B,_).
 trails(B,Y) :- trails(B,X), leads(X,Y).
 left_out(B,T) :- spared(B,X), part(X,T).
@@ -65,24 +86,34 @@ comes(A,B) :- stated_order(X,Y), part(X,A), part(Y,B).
 activity(wait(A,B)) :- lag(B,_,A).
 label(wait(A,B),"wait between {} and {}",A,B) :- lag(B,_,A).
 lasts(wait(A,B),D) :- lag(B,D,A).
+working_wait(A,B) :- said(P,lag,(B,_,A)), in_working_time(P).
+pauses(wait(A,B)) :- working_wait(A,B).
+unattended(wait(A,B)) :- lag(B,_,A), not working_wait(A,B).
+close_behind(B,D,A) :- longest_lag(B,D,A).
+close_behind(B,0,A) :- no_lag(B,A).
+stated_order(A,B) :- close_behind(B,_,A).
+longest_wait(S,T,D) :- close_behind(B,D,A), part(A,S), part(B,T).
+question("How long may {} wait after {}, in calendar time?", B, A) :- said(P,longest_lag,(B,_,A)), in_working_time(P).
 comes(T,wait(A,B)) :- lag(B,_,A), part(A,T).
 comes(wait(A,B),T) :- lag(B,_,A), part(B,T).
 
 staffed(T) :- uses(T,_,_).
-staffed(T) :- options(T,_).
+staffed(T) :- option(T,_,_).
 assumption("Any number of tasks can run at once, as none is said to need anyone or anything.") :- not staffed(_).
 assumption("Nobody and nothing is needed for {all}.", T) :- task(T), not staffed(T), staffed(_).
-assumption("One task at a time is the limit for {all}.", R) :- is(R,means), not number(_,R).
+liftable(one_each,"One task at a time is the limit for {all}.", R) :- is(R,means), not how_many(R,_).
 
 used(R) :- uses(_,R,_).
-used(R) :- options(_,L), member(L,R).
+used(R) :- option(_,_,R).
 used(R) :- all_need_any(L), member(L,R).
 question("Which tasks are there?") :- not task(_).
-question("How long does {all} take?", T) :- task(T), not takes(T,_).
+question("How long does {all} take?", T) :- task(T), not takes(T,_), not lasts_with(T,_,_).
 question("How long does {} take: {} or {}?", T, seconds(D), seconds(E)) :- lasts(T,D), lasts(T,E), D < E.
 question("Which tasks need {all}?", R) :- is(R,means), not used(R).
 question("How many of {all} are there?", R) :- uses(_,R,N), N > 1, not limit(R,_).
 question("How many of {} does {} need: {} or {}?", R, T, M, N) :- uses(T,R,M), uses(T,R,N), M < N.
 question("How many tasks can run at once: {} or {}?", M, N) :- at_once(M), at_once(N), M < N.
-question("Who can do {all}? A task can have only one list to choose from.", T) :-
-    options(T,K), options(T,L), member(K,R), not member(L,R).
+question("Who can do {all}? It has two lists to choose from, and they share a name.", T) :-
+    option(T,K,R), option(T,L,R), K < L.
+question("Can {all} be done by {}, who is not on its list?", T, R) :- option(T,0,R), listed(T,_,S), lasts_with(T,S,_).
+question("Can {all} be done by {}?", T, R) :- fee(T,R,_), not uses(T,R,_), not option(T,_,R).

@@ -62,13 +62,14 @@ value(distance(P,Q),seconds(T)) :- leg(P,Q), takes(P,Q,T).
 assumption("A trip takes as long in both directions, unless both are given.") :- leg(P,Q), trip(Q,P,_), not trip(P,Q,_).
 
 only(open(visit(X)),L) :- hours(X,L), target(X).
+only_in_period(open(visit(X)),L,X) :- hours(X,L), target(X).
 only(open(visit(X)),L) :- hours(P,L), venue(P), sited(X,P), target(X).
 never(open(visit(X)),L) :- closed(X,L), target(X).
 never(open(visit(X)),L) :- closed(P,L), venue(P), sited(X,P), target(X).
-fixed(X,S) :- appointment(X,(any,S,S)), target(X).
-fixed(X,D*day+S) :- appointment(X,(D,S,S)), D != any, target(X).
+fixed(X,S) :- appointment(X,T), T = (_,C,C), time_from(T,S), target(X).
 not_during(open(visit(X)),0,S; open(visit(X)),S+T,forever) :- fixed(X,S), lasts(visit(X),T).
-only_during(open(visit(X)),day_of,D*day,(D+1)*day) :- appointment(X,(D,0,day)), target(X).
+not_during(open(visit(X)),0,S; open(visit(X)),E,forever) :-
+    appointment(X,T), T = (_,0,day), time_from(T,S), time_by(T,E), target(X).
 assumption("Any time suits {all}.", X) :- target(X), not only(open(visit(X)),_), not appointment(X,_), not closed(X,_).
 
 only(working,L) :- out(L).
@@ -78,19 +79,23 @@ own_day(D) :- out(L), member(L,(D,_,_)), D != any.
 own_day(D) :- ends_by((D,_,_)), D != any.
 last_day(M) :- M = #max { 0; D : own_day(D) }.
 in_play(0..M) :- last_day(M).
-begins(S) :- starts((any,S,S)).
-begins(D*day+S) :- starts((D,S,S)), D != any.
-not_during(working,0,S) :- begins(S).
-deadline(M*day+E) :- ends_by((any,_,E)), last_day(M), not past_midnight.
-deadline(day+E) :- ends_by((any,_,E)), past_midnight.
-deadline(D*day+E) :- ends_by((D,_,E)), D != any.
-past_midnight :- ends_by((any,_,E)), begins(S), E <= S, last_day(0).
+midnight(N) :- last_day(M), calendar_day(M,_,_,N).
+begins(S) :- starts(T), T = (_,C,C), time_from(T,S).
+not_during(working,0,S) :- schedule_start(S).
+deadline(E) :- ends_by(T), T = (any,_,_), last_day(M), M > 0, occurs(T,M,_,E).
+deadline(E) :- ends_by(T), T = (any,_,_), last_day(0), time_by(T,E).
+deadline(E) :- ends_by(T), T = (D,_,_), D != any, time_by(T,E).
 not_during(working,E,forever) :- deadline(E).
 overnight :- member(_,(_,_,E)), E > day.
-overnight :- past_midnight.
-not_during(working,(M+1)*day,forever) :- last_day(M), not deadline(_), not overnight.
-not_during(working,(M+1)*day+6*hour,forever) :- last_day(M), not deadline(_), overnight.
-assumption("The day ends at midnight.") :- target(X), not only(open(visit(X)),_), not deadline(_), not out(_), not overnight.
+overnight :- deadline(E), midnight(N), E > N.
+overnight :- fixed(X,S), appointment(X,(any,_,_)), lasts(visit(X),T), midnight(N), S+T > N.
+% After a start in the evening, the small hours are those of the coming night.
+overnight :- hours(_,L), member(L,(any,_,E)), E <= 6*hour, schedule_start(S), S >= 18*hour.
+not_during(working,N,forever) :- midnight(N), not deadline(_), not overnight, not lifted(day_end).
+not_during(working,N+6*hour,forever) :- midnight(N), not deadline(_), overnight, not lifted(day_end).
+not_during(working,N+day,forever) :- midnight(N), not deadline(_), lifted(day_end).
+liftable(day_end,"The day ends at midnight.") :- not deadline(_), not out(_), not overnight.
+liftable(day_end,"The night ends at 06:00.") :- not deadline(_), not out(_), overnight.
 
 has_start :- begins(_).
 has_start :- out(L), member(L,(_,S,_)), S > 0.

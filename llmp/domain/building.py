@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
 
-from llmp.domain.facts import given_facts, rule_facts, standing, time_context, with_one_speaker
+from llmp.domain.corrections import unclear
+from llmp.domain.facts import RuleFact, given_facts, rule_facts, standing, time_context, with_one_speaker
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Statement
 from llmp.domain.general import DIFFERENT, SAME_NAME
@@ -16,11 +17,13 @@ from llmp.domain.plan_rules.forms import is_rule
 from llmp.domain.plan_rules.scenes import with_rules
 from llmp.domain.rules import Constant, Derived, run_rules
 from llmp.domain.scene import Scene
-from llmp.domain.timed_literals import Openings, minutes
+from llmp.domain.timed_literals import minutes, timed
 from llmp.domain.timeline.calendar import Calendar
+from llmp.domain.timeline.openings import Openings
+from llmp.domain.timeline.rule_terms import TimeTerms
 from llmp.domain.values import Term
 from llmp.errors import InputError
-from llmp.language.times.saying import say_duration
+from llmp.language.times.saying import say_clock, say_duration
 from llmp.language.times.units import DAY
 from llmp.pddl.logic import conjoin
 from llmp.pddl.model import And, Atom, Fact, Fluent, Formula, Metric, Not, Number, Parameter, Problem
@@ -46,44 +49,60 @@ class Question:
 
 @dataclass(frozen=True)
 class Draft:
-    """There is a scene exactly when there are no questions."""
+    """There is a scene exactly when there are no questions. `liftable` has, by key, assumptions to try without."""
 
     scene: Scene | None
     questions: tuple[Question, ...] = ()
     assumptions: tuple[str, ...] = ()
+    liftable: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
-def build(folder: DomainFolder, statements: Sequence[Statement]) -> Draft:
-    claims = standing(with_one_speaker(folder, statements))
+def build(folder: DomainFolder, statements: Sequence[Statement], lifted: Sequence[str] = ()) -> Draft:
+    claims = standing(spoken := with_one_speaker(folder, statements))
     objects = Objects(folder, claims)
     if objects.conflicts:
         return Draft(None, tuple(Question(text, (name,)) for text, name in objects.conflicts))
     if pairs := list(islice(doubtful_pairs(folder, objects, statements), _MAX_LISTED)):
         return Draft(None, tuple(_same_or_different(*pair) for pair in pairs))
+    if doubts := list(islice(unclear(spoken, claims), _MAX_LISTED)):
+        return Draft(None, tuple(Question(text, tuple(no.names()), yes, no) for text, yes, no in doubts))
     times = time_context(folder, claims)
-    facts = list(rule_facts(folder, claims, objects, times))
-    if times and times.questions:
-        return Draft(None, tuple(map(Question, times.questions)))
-    derived = run_rules(folder.rules, folder.rules_file, facts)
-    if derived is None:
+    facts = [*rule_facts(folder, claims, objects, times), *(("lifted", (Constant(key),)) for key in lifted)]
+    if times.timeline.doubts.questions:
+        return Draft(None, tuple(map(Question, times.timeline.doubts.questions)))
+    if not (run := _derive(folder, facts, times)):
         return Draft(None, (Question("These facts cannot all be true in this domain. Which one is wrong?"),))
-    calendar = times.calendar if times else Calendar()
+    (derived, openings), calendar = run, times.timeline.calendar
     folder = folder.in_variant(next((str(name) for (name,) in derived["pddl_variant"]), None))
     output = _Output(folder, objects, derived, calendar)
-    questions = output.messages("question")
-    assumptions = (*(times.assumptions if times else ()), *(message.text for message in output.messages("assumption")))
+    questions = [*output.messages("question"), *(output.overlap(*each) for each in openings.overlaps())]
+    keys = dict.fromkeys(str(key) for key, *_ in derived["liftable"])
+    liftable = {key: tuple(each.text for each in output.messages("liftable", key)) for key in keys}
+    assumed = [*times.timeline.doubts.assumptions, *openings.assumptions()]
+    assumptions = (*assumed, *(each.text for each in output.messages("assumption")), *chain(*liftable.values()))
     rules = list(filter(is_rule, statements))
     has_goal = any(derived[name] for name in ("goal", "goal_not", "maximize")) or any(r.form.is_goal for r in rules)
     if not questions and not has_goal:
         questions = [Question("What is the goal? The task does not say what should be true in the end.")]
     if questions:
         return Draft(None, tuple(questions), assumptions)
-    scene = Scene(folder, output.problem(), objects.labels, output.made_from(), calendar)
+    scene = Scene(folder, output.problem(openings), objects.labels, output.made_from(), calendar)
     if rules or derived["no_step_with"]:
-        scene, unclear = with_rules(scene, objects, statements, [str(name) for (name,) in derived["no_step_with"]])
-        if unclear:
-            return Draft(None, tuple(map(Question, unclear)), assumptions)
-    return Draft(scene, (), assumptions)
+        scene, vague = with_rules(scene, objects, statements, [str(name) for (name,) in derived["no_step_with"]])
+        if vague:
+            return Draft(None, tuple(map(Question, vague)), assumptions)
+    return Draft(scene, (), assumptions, liftable)
+
+
+def _derive(folder: DomainFolder, facts: list[RuleFact], times: TimeTerms) -> tuple[Derived, Openings] | None:
+    """The rules say what each activity needs open. If some work outlasts its openings, they run again, knowing that."""
+    if (derived := run_rules(folder.rules, folder.rules_file, facts)) is None:
+        return None
+    openings = Openings(derived, times, folder.rules_file)
+    if found := [fact for fact in openings.findings() if fact[0] in folder.rules]:
+        again = run_rules(folder.rules, folder.rules_file, [*facts, *found])
+        return None if again is None else (again, Openings(again, times, folder.rules_file))
+    return derived, openings
 
 
 def _same_or_different(name: str, other: str) -> Question:
@@ -106,7 +125,14 @@ def with_whole_goal(folder: DomainFolder, problem: Problem) -> Problem:
     if not re.search(r"#program\s+complete\b", folder.rules):
         return problem
     output = _rules_on(folder, replace(problem, goal=conjoin([problem.goal])), ("base", "complete"))
-    return replace(problem, goal=And((problem.goal, output.problem().goal))) if output else problem
+    return (
+        replace(
+            problem,
+            goal=And((problem.goal, output.goal())),
+        )
+        if output
+        else problem
+    )
 
 
 def _rules_on(folder: DomainFolder, problem: Problem, parts: Sequence[str]) -> "_Output | None":
@@ -133,10 +159,11 @@ class _Output:
             else:
                 self._made[term] = objects.add(self._words(term), settled)
 
-    def messages(self, predicate: str) -> list[Question]:
+    def messages(self, predicate: str, key: str | None = None) -> list[Question]:
         """Messages that differ only in their first name are joined into one, where the template says `{all}`."""
         grouped: dict[tuple[Term, ...], list[Term]] = {}
-        for template, *terms in self._derived[predicate]:
+        rows = self._derived[predicate]
+        for template, *terms in rows if key is None else (row[1:] for row in rows if row[0] == key):
             joined = 1 if "{all}" in str(template) else 0
             grouped.setdefault((template, *terms[joined:]), []).extend(terms[:joined])
         messages = []
@@ -147,6 +174,11 @@ class _Output:
             messages.append(Question(text, (*names, *(self._words(term) for term in terms if self._known(term)))))
         return messages
 
+    def overlap(self, owner: Term, one: str, other: str) -> Question:
+        who = self._words(owner)
+        how = "Say it in one statement, as a correction."
+        return Question(f'Do "{one}" and "{other}" add up for {who}, or does only their overlap count? {how}', (who,))
+
     def made_from(self) -> dict[str, tuple[str, ...]]:
         def stated(term: Term) -> list[str]:
             if term in self._labels:
@@ -155,10 +187,12 @@ class _Output:
 
         return {name: tuple(stated(term)) for term, name in self._made.items()}
 
-    def problem(self) -> Problem:
+    def goal(self) -> And:
+        goals: list[Formula] = [self._atom(term) for (term,) in self._derived["goal"]]
+        return And((*goals, *(Not(self._atom(term)) for (term,) in self._derived["goal_not"])))
+
+    def problem(self, openings: Openings) -> Problem:
         pddl, derived = self._folder.pddl, self._derived
-        goals: list[Formula] = [self._atom(term) for (term,) in derived["goal"]]
-        goals += [Not(self._atom(term)) for (term,) in derived["goal_not"]]
         values: dict[Fact, Number] = {}
         for term, number in derived["value"]:
             match number:
@@ -171,7 +205,8 @@ class _Output:
                 case _:
                     raise self._fault(f"value({self._words(term)}, ...) is given something other than a number")
         initial = [self._fact(term, pddl.predicates, "predicate") for (term,) in derived["init"]]
-        facts, timed_literals = self._openings().apply(initial)
+        windows = {self._fact(term, pddl.predicates, "predicate"): spans for term, spans in openings.windows().items()}
+        facts, timed_literals = timed(initial, windows)
         has_cost = "total-cost" in pddl.functions
         return Problem(
             name="task",
@@ -184,21 +219,9 @@ class _Output:
             facts=facts,
             timed_literals=timed_literals,
             values={("total-cost",): 0, **values} if has_cost else values,
-            goal=And(tuple(goals)),
+            goal=self.goal(),
             metric=self._metric() or (Metric("minimize", Fluent("total-cost")) if has_cost else None),
         )
-
-    def _openings(self) -> Openings:
-        openings = Openings()
-        for name, arity in (("only_during", 4), ("not_during", 3)):
-            for term, *rest in self._derived[name]:
-                match rest:
-                    case [*key, int(start), int(end)] if len(rest) == arity - 1:
-                        fact = self._fact(term, self._folder.pddl.predicates, "predicate")
-                        openings.add(fact, (start, end), key[0] if key else None)
-                    case _:
-                        raise self._fault(f"{name} takes {arity} arguments, of which the last two are seconds")
-        return openings
 
     def _metric(self) -> Metric | None:
         functions = {"total-time": (), **self._folder.pddl.functions}
@@ -262,9 +285,9 @@ class _Output:
             case ("time", int(seconds)):
                 return self._calendar.say(seconds)
             case ("time", str(), int(seconds)):
-                return self._calendar.say(seconds, with_day=False)
+                return say_clock(seconds % DAY)
             case ("time", int(day), int(seconds)):
-                return self._calendar.say(day * DAY + seconds)
+                return self._calendar.say(self._calendar.at(day, seconds))
             case ("day", int(index)):
                 return self._calendar.day(index)
         return " ".join(map(self._words, term)) if isinstance(term, tuple) else str(term)

@@ -2,21 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from llmp.domain.corrections import replaced_by, rest_of
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import UNNAMED, Slot, Statement
 from llmp.domain.names import with_one_name_each
 from llmp.domain.objects import Objects
 from llmp.domain.rules import Call, Constant
+from llmp.domain.timeline.mentions import Mention
+from llmp.domain.timeline.rule_terms import TimeTerms
+from llmp.domain.timeline.spells import Times
 from llmp.domain.values import TIME_KINDS, Term, decimal_number
+from llmp.errors import InputError
 from llmp.language.numbers import whole_number
+from llmp.language.times.periods import parse_moment
 from llmp.language.words import name_key, name_words
 from llmp.pddl.model import And, Atom, Problem
-
-if TYPE_CHECKING:
-    from llmp.domain.timeline.context import Mention, TimeContext
 
 RuleFact = tuple[str, tuple[Term, ...]]
 
@@ -30,10 +31,10 @@ def standing(statements: Sequence[Statement]) -> list[Statement]:
         claims = list(statement.split())
         place = len(kept)
         for claim in claims if statement.is_correction else ():
-            replaced = {index for index, earlier in enumerate(kept) if _replaces(claim, earlier)}
+            replaced = replaced_by(claim, kept)
             # The order of statements can matter, as that of a job's steps does.
             place = min([place, *replaced])
-            rests = (_rest(claim, each) if index in replaced else each for index, each in enumerate(kept))
+            rests = (rest_of(claim, each) if index in replaced else each for index, each in enumerate(kept))
             kept = list(filter(None, rests))
         kept[place:place] = claims
     return kept
@@ -54,47 +55,62 @@ def with_one_speaker(folder: DomainFolder, statements: Sequence[Statement]) -> S
     return [each.with_words(dict.fromkeys(pronouns(each), speaker)) for each in statements] if used else statements
 
 
-def time_context(folder: DomainFolder, claims: Sequence[Statement]) -> "TimeContext | None":
-    """None for a task without times."""
-    mentions = [
-        _mention(folder, claim, slot, position)
-        for position, claim in enumerate(claims, 1)
-        for slot in claim.form.slots
-        if slot.value_kind in TIME_KINDS
-    ]
-    if not mentions:
-        return None
-    from llmp.domain.timeline.context import TimeContext
+def time_context(folder: DomainFolder, claims: Sequence[Statement]) -> TimeTerms:
+    return TimeTerms(list(_mentions(folder, claims).values()), folder.anchor, folder.rules)
 
-    return TimeContext(mentions)
+
+def moment_in(folder: DomainFolder, statements: Sequence[Statement], words: str) -> int:
+    """The seconds on a task's timeline that these words name, as the start of something would."""
+    if parse_moment(words) is None:
+        raise InputError(f'"{words}" is no time.')
+    mentions = list(_mentions(folder, standing(with_one_speaker(folder, statements))).values())
+    own = TimeTerms(mentions, folder.anchor, folder.rules).timeline
+    timeline = TimeTerms([*mentions, mention := Mention("moment", (words,))], folder.anchor, folder.rules).timeline
+    moment = timeline.moment(mention)[0]
+    if timeline.has_clock(mention):
+        timeline.question_day(mention)
+    if timeline.calendar.has_clock != own.calendar.has_clock:
+        raise InputError(f'The task has no clock times. Give the time since the start, not "{words}".')
+    if timeline.calendar != own.calendar:
+        raise InputError(f'The task does not say on which day it starts, so "{words}" cannot be placed.')
+    if questions := timeline.doubts.questions:
+        raise InputError(questions[0])
+    return moment
 
 
 def rule_facts(
-    folder: DomainFolder, claims: Sequence[Statement], objects: Objects, times: "TimeContext | None" = None
+    folder: DomainFolder, claims: Sequence[Statement], objects: Objects, times: TimeTerms
 ) -> Iterator[RuleFact]:
     yield from _type_facts(folder, objects)
     yield from _name_facts(objects)
-    if times and times.calendar.has_clock:
-        first_day = times.calendar.first_day
-        yield "clock", (Constant(first_day.family if first_day else "undated"),)
-    lists: dict[tuple[Term, ...], int] = {}
+    mentions = _mentions(folder, claims)
+    lists: dict[tuple[tuple[Term, ...], Times | None], int] = {}
+    zones: dict[str, str] = {}
     rows = 0
     for position, claim in enumerate(claims, 1):
         arguments: list[Term] = []
         for slot in claim.form.slots:
-            if times and slot.value_kind in TIME_KINDS:
-                terms = _time_terms(_mention(folder, claim, slot, position), times)
+            if mention := mentions.get((position, slot.name)):
+                terms = times.terms(mention)
             else:
                 terms = tuple(_term(slot, words, objects) for words in claim.fillers.get(slot.name, (UNNAMED,)))
-            is_list = slot.shape == "ordered" or slot.value_kind == "period"
             if slot.shape == "ordered" and folder.roles.get(claim.form.name) == "row":
                 rows += 1
                 yield from (("grid", (rows, column, term)) for column, term in enumerate(terms, 1))
-            arguments.append(lists.setdefault(terms, len(lists) + 1) if is_list else terms[0])
+            if slot.value_kind == "time-zone" and arguments:
+                zones[str(arguments[0])] = str(terms[0])
+            if mention and slot.value_kind == "period":
+                meaning = times.timeline.times(mention)
+                arguments.append(number := lists.setdefault((terms, meaning), len(lists) + 1))
+                times.periods.setdefault(number, (mention, meaning))
+            else:
+                is_list = slot.shape == "ordered"
+                arguments.append(lists.setdefault((terms, None), len(lists) + 1) if is_list else terms[0])
         yield claim.form.name, tuple(arguments)
         yield "said", (position, Constant(claim.form.name), tuple(arguments))
-    for terms, number in lists.items():
+    for (terms, _), number in lists.items():
         yield from (("nth", (number, index, term)) for index, term in enumerate(terms, 1))
+    yield from times.facts(zones) if mentions else ()
 
 
 def given_facts(folder: DomainFolder, problem: Problem, objects: Objects) -> Iterator[RuleFact]:
@@ -104,43 +120,6 @@ def given_facts(folder: DomainFolder, problem: Problem, objects: Objects) -> Ite
     wanted = [(goal.predicate, *goal.terms) for goal in goals if isinstance(goal, Atom) and goal.predicate != "="]
     for name, facts in (("given_init", sorted(problem.facts)), ("given_goal", wanted)):
         yield from ((name, ((Call(fact[0].replace("-", "_")), *fact[1:]),)) for fact in facts)
-
-
-def _replaces(correction: Statement, earlier: Statement) -> bool:
-    """Of someone's several periods, a correction replaces only those that it restates."""
-    if not _subjects(correction) & _subjects(earlier):
-        return False
-    if not (periods := _settled_periods(correction)):
-        return True
-    from llmp.language.times.periods import restates
-
-    return restates(periods, _settled_periods(earlier))
-
-
-def _rest(correction: Statement, earlier: Statement) -> Statement | None:
-    """What stands of a replaced claim: "make it Tuesday" keeps the hours of "Monday, 9-5"."""
-    slot = next((slot.name for slot in earlier.form.slots if slot.value_kind == "period"), None)
-    if slot is None or correction.form != earlier.form:
-        return None
-    from llmp.language.times.periods import left_standing
-
-    rest = left_standing(correction.fillers[slot], earlier.fillers[slot])
-    return replace(earlier, fillers={**earlier.fillers, slot: rest}) if rest else None
-
-
-def _settled_periods(claim: Statement) -> list[str]:
-    return [words for slot, words in claim.filled() if slot.value_kind == "period" and slot.name in claim.form.settles]
-
-
-def _subjects(claim: Statement) -> set[tuple[str, ...]]:
-    if not claim.form.settles:
-        return set()
-    topic, *slots = claim.form.settles
-    subjects: set[tuple[str, ...]] = {(topic,)}
-    periods = {slot.name for slot in claim.form.slots if slot.value_kind == "period"}
-    for slot in (name for name in slots if name not in periods):
-        subjects = {(*each, name_key(words)) for each in subjects for words in claim.fillers.get(slot, (UNNAMED,))}
-    return subjects
 
 
 def _term(slot: Slot, words: str, objects: Objects) -> Term:
@@ -154,19 +133,21 @@ def _term(slot: Slot, words: str, objects: Objects) -> Term:
     return value
 
 
-def _mention(folder: DomainFolder, claim: Statement, slot: Slot, position: int) -> "Mention":
-    from llmp.domain.timeline.context import Mention
-
-    return Mention(slot.types[0], claim.fillers[slot.name], folder.roles.get(claim.form.name, ""), position)
-
-
-def _time_terms(mention: "Mention", times: "TimeContext") -> tuple[Term, ...]:
-    """A duration is its seconds. A time or a period is `(Day,Start,End)`, and the day may be `any` or `elapsed`."""
-    if mention.kind == "unit":
-        return mention.words
-    if mention.kind == "duration":
-        return tuple(times.seconds(mention, index) for index in range(len(mention.words)))
-    return tuple((Constant(day) if isinstance(day, str) else day, *span) for day, *span in times.stretches(mention))
+def _mentions(folder: DomainFolder, claims: Sequence[Statement]) -> dict[tuple[int, str], Mention]:
+    """By the claim's position and the slot's name. A time is in the zone of the one whom its statement begins with."""
+    roles = [folder.roles.get(claim.form.name, "") for claim in claims]
+    zones = {
+        name_key(claim.names()[0]): words
+        for claim in claims
+        for slot, words in claim.filled()
+        if slot.value_kind == "time-zone" and claim.names()
+    }
+    mentions = {(0, ""): Mention("", (), "backward")} if "backward" in roles else {}
+    for position, (claim, role) in enumerate(zip(claims, roles, strict=True), 1):
+        for slot in (each for each in claim.form.slots if each.value_kind in TIME_KINDS):
+            zone = zones.get(name_key(claim.names()[0]), "") if zones and claim.names() else ""
+            mentions[position, slot.name] = Mention(slot.types[0], claim.fillers[slot.name], role, position, zone)
+    return mentions
 
 
 def _type_facts(folder: DomainFolder, objects: Objects) -> Iterator[RuleFact]:

@@ -24,7 +24,7 @@ class FormEntry(BaseModel):
     init: str | None = None
     goal: str | bool = False
     settles: list[str] = []
-    role: Literal["calendar", "deadline", "wish", "row", "nearby", "work", "zone"] | None = None
+    role: Literal["calendar", "deadline", "wish", "row", "nearby", "work", "backward"] | None = None
 
 
 class Manifest(BaseModel):

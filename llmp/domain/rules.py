@@ -14,6 +14,7 @@ MAX_SECONDS = 30
 
 _OUTPUTS = (
     *("init", "goal", "goal_not", "value", "object", "label", "question", "assumption"),
+    *("only_in_period", "never_in_period", "at_marks", "needs_open", "takes_time", "at_horizon", "liftable"),
     *("only_during", "not_during", "minimize", "maximize", "pddl_variant", "no_step_with"),
 )
 _PRELUDE = """

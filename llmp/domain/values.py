@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from importlib import import_module
-from typing import Any
 
+from llmp.domain.timeline.zones import find_zones, parse_zone
 from llmp.language.numbers import NUMBER, whole_number
+from llmp.language.times import durations, periods
 from llmp.language.words import HAN
 
 Term = int | str | tuple["Term", ...]
@@ -34,18 +34,13 @@ def decimal_number(text: str) -> Fraction | int | None:
     return whole_number(text)
 
 
-def _lazy(function: str) -> Callable[[str], Any]:
-    """The patterns for times take a moment to compile, which only tasks with times should pay."""
-    module, name = function.split(".")
-    return lambda text: getattr(import_module(f"llmp.language.times.{module}"), name)(text)
-
-
 TIME_KINDS: Mapping[str, ValueKind] = {
-    "duration": ValueKind(_lazy("durations.find_durations"), _lazy("durations.parse_duration")),
-    "unit": ValueKind(_lazy("durations.find_units"), _lazy("durations.parse_unit")),
-    "time": ValueKind(_lazy("periods.find_times"), _lazy("periods.parse_time")),
-    "moment": ValueKind(_lazy("periods.find_moments"), _lazy("periods.parse_moment")),
-    "period": ValueKind(_lazy("periods.find_periods"), _lazy("periods.parse_period")),
+    "duration": ValueKind(durations.find_durations, durations.parse_duration),
+    "unit": ValueKind(durations.find_units, durations.parse_unit),
+    "time": ValueKind(periods.find_times, periods.parse_time),
+    "moment": ValueKind(periods.find_moments, periods.parse_moment),
+    "period": ValueKind(periods.find_periods, periods.parse_period),
+    "time-zone": ValueKind(find_zones, parse_zone),
 }
 """These get their meaning from the whole task. A `moment` is a `time`, or a `duration` after the start."""
 

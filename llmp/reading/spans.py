@@ -9,7 +9,8 @@ from llmp.domain.forms import Statement
 from llmp.domain.values import VALUE_KINDS
 from llmp.language.numbers import whole_number
 from llmp.language.times.durations import find_durations, parse_duration
-from llmp.language.times.periods import Days, Hours, find_stretches, find_times, parse_period
+from llmp.language.times.hours import Hours
+from llmp.language.times.periods import Days, find_stretches, find_times, parse_period
 from llmp.language.times.units import DAY, MINUTE, Span
 from llmp.language.words import WORD, is_function_word
 from llmp.reading.lists import is_code

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from llmp.language.times.days import WEEKDAYS
+from llmp.language.times.english import WEEKDAYS
 from llmp.language.times.units import DAY, Span
 from llmp.scheduling.timetable import Numbered, Timetable
 

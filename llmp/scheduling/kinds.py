@@ -16,7 +16,7 @@ from llmp.solving import catalogue, solver
 from llmp.solving.protocol import Outcome
 from llmp.solving.searches import Job, Search
 
-_ACTIVITIES = "llmp-scheduling"
+_ACTIVITIES = ("llmp-scheduling", "llmp-flexible-scheduling")
 
 
 class Kind(Protocol):
@@ -46,7 +46,7 @@ class Kind(Protocol):
 
 
 def kind_of(domain: Domain) -> Kind | None:
-    if domain.name == _ACTIVITIES:
+    if domain.name in _ACTIVITIES:
         from llmp.scheduling.activities import kind
 
         return kind
@@ -77,7 +77,7 @@ BACKENDS = (
         searches=searches,
         package="ortools",
         install="pip install ortools",
-        recognises=lambda domain, problem: domain.name == _ACTIVITIES,
+        recognises=lambda domain, problem: domain.name in _ACTIVITIES,
         back_to_back=True,
         trial=_load_cpsat,
     ),

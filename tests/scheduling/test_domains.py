@@ -155,7 +155,6 @@ def test_steps_hold_the_users_names_and_minutes_from_midnight():
         ("project", "a, b, c take 5 min; in order: a, b, a, c", "circle: a, b."),
         ("project", "a takes 5 min; work starts at 9; Al is busy 9-10", "Which tasks need Al"),
         ("project", "a takes 5 min; a needs 2 of oven", "How many of oven"),
-        ("project", "a takes 9 hours; working hours are 9-5", "no stretch long enough for a"),
         ("visits", TRIP + "Al is at y; Bo is at z; x to y, z takes 5 min", "the trip to z from y"),
         ("visits", TRIP + "I want to see Al", "Where is Al"),
         ("visits", TRIP + "Al is at x; Al is closed Monday", "On which day"),

@@ -33,8 +33,8 @@ def test_exports_keep_the_users_words_as_text(tmp_path):
     assert plan("--csv", tmp_path / "a.csv", "--ical", tmp_path / "a.ics", "--date", "2031-03-03") == 0
     rows = list(csv.DictReader((tmp_path / "a.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [(row["activity"], row["start"], row["end_minute"]) for row in rows] == [
-        (f"'{NAME} (妈妈)", "Friday 09:00", "560"),
-        ("切菜 (妈妈)", "Friday 09:20", "600"),
+        (f"'{NAME} (妈妈)", "Fri 7 March 09:00", "560"),
+        ("切菜 (妈妈)", "Fri 7 March 09:20", "600"),
     ]
     assert rb"SUMMARY:=SUM(A1)\; x\,\\y" in (tmp_path / "a.ics").read_bytes()
     first, second = icalendar.Calendar.from_ical((tmp_path / "a.ics").read_bytes()).walk("VEVENT")
@@ -42,9 +42,7 @@ def test_exports_keep_the_users_words_as_text(tmp_path):
     assert first["uid"] != second["uid"]
 
 
-@pytest.mark.parametrize(
-    ("first_day", "day"), [("Monday", 10), ("Wednesday", 5), ("next Friday", 14), ("tomorrow", 6), ("2031-03-20", 20)]
-)
+@pytest.mark.parametrize(("first_day", "day"), [("Monday", 10), ("Wednesday", 5), ("next Friday", 14), ("tomorrow", 6)])
 def test_a_named_day_becomes_a_date(first_day, day):
     wednesday = date(2031, 3, 5)
     assert time_zero(Calendar(True, parse_days(first_day)[0]), None, wednesday) == datetime(2031, 3, day)

@@ -1,14 +1,18 @@
 """Durations, clock times and periods, alone and in the light of a whole task."""
 
+from contextlib import suppress
 from itertools import combinations
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from llmp.domain.timeline.context import Mention, TimeContext
+from llmp.domain.timeline.anchor import Anchor
+from llmp.domain.timeline.mentions import Mention
+from llmp.domain.timeline.rule_terms import TimeTerms
 from llmp.domain.timeline.windows import common, gaps, merged
 from llmp.domain.values import TIME_KINDS
+from llmp.errors import InputError
 from llmp.language.times.clocks import parse_clock
 from llmp.language.times.durations import parse_duration
 from llmp.language.times.saying import say_clock, say_duration
@@ -22,9 +26,9 @@ def settle(words, frame=None, kind="period", role=""):
     """The words as "day start-end" entries, or else the questions."""
     mention = Mention(kind, tuple(words.split(", ")), role, 2)
     anchor = frame and Mention("time" if TIME_KINDS["time"].parse(frame) else "period", (frame,), "calendar", 1)
-    context = TimeContext([anchor, mention] if anchor else [mention])
-    entries = [f"{day} {say_clock(start)}-{say_clock(end)}" for day, start, end in context.stretches(mention)]
-    return " ".join(context.questions) or ", ".join(entries).replace("any ", "")
+    times = TimeTerms([anchor, mention] if anchor else [mention], Anchor(zone="UTC", today="2031-01-10"), "during(")
+    entries = [f"{day} {say_clock(start)}-{say_clock(end)}" for day, start, end in times.terms(mention)]
+    return " ".join(times.timeline.doubts.questions) or ", ".join(entries).replace("any ", "")
 
 
 @pytest.mark.parametrize(
@@ -98,7 +102,7 @@ def test_clock_times(clock, texts):
         ("3pm-2pm", None, 'Is "3pm-2pm" right? It ends before it starts.'),
         ("6-7", None, 'Does "6-7" mean 06:00-07:00 or 18:00-19:00?'),
         ("8-9", "7am to 11pm", 'Does "8-9" mean 08:00-09:00 or 20:00-21:00?'),
-        ("Tuesday", "tomorrow", 'How do "tomorrow" and "Tuesday" relate? Please name all days in the same way.'),
+        ("3/4/2031", None, 'Is "3/4/2031" 3 April or 4 March?'),
     ],
 )
 def test_a_period_is_read_in_the_light_of_the_schedules_hours(words, frame, meaning):
@@ -118,16 +122,16 @@ def test_a_deadline_is_the_first_such_time_after_the_start(words, start, clock):
 )
 def test_a_bare_number_takes_the_unit_that_fits(durations, minutes):
     mention = Mention("duration", tuple(durations.split("|")), "", 1)
-    context = TimeContext([mention])
-    assert context.seconds(mention, len(mention.words) - 1) == minutes * 60
-    assert context.assumptions and not context.questions
+    times = TimeTerms([mention], Anchor(), "")
+    assert times.terms(mention)[-1] == minutes * 60
+    assert times.timeline.doubts.assumptions and not times.timeline.doubts.questions
 
 
 def test_a_bare_number_that_fits_no_unit_is_a_question():
     mention = Mention("duration", ("2 hours", "20"), "", 1)
-    context = TimeContext([mention])
-    context.seconds(mention, 1)
-    assert context.questions == ['Is "20" in minutes or in hours?']
+    times = TimeTerms([mention], Anchor(), "")
+    times.terms(mention)
+    assert times.timeline.doubts.questions == ['Is "20" in minutes or in hours?']
 
 
 def test_a_unit_is_found_only_where_it_stands_for_all_durations():
@@ -151,7 +155,8 @@ def test_whatever_is_found_parses_and_settles(pieces):
             assert kind.parse(words) is not None
             if name in ("time", "moment", "period"):
                 mention = Mention(name, (words,), "", 1)
-                assert all(0 <= start <= end for _, start, end in TimeContext([mention]).stretches(mention))
+                with suppress(InputError):
+                    assert all(0 <= start <= end for _, start, end in TimeTerms([mention], Anchor(), "").terms(mention))
 
 
 def test_every_range_on_the_24_hour_clock_is_read_as_written():

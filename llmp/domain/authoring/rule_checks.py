@@ -25,6 +25,15 @@ RESERVED: dict[str, int | Literal["any"]] = {
 }
 """The facts that llmp gives to rules or takes from them, each with its number of arguments."""
 
+_TIME_FACTS = {
+    *((name, 0) for name in ("first_day_unknown", "past_horizon")),
+    *((name, 1) for name in ("schedule_start", "recurs", "by_weekday", "in_other_zone", "in_working_time", "lifted")),
+    *((name, 2) for name in ("time_from", "time_by", "outlasts")),
+    ("names_both_ends", 1),
+    ("noon", 3),
+    *((name, 4) for name in ("during", "weekly", "occurs", "calendar_day")),
+}
+
 _FACT_HOLDERS = ("init", "goal", "goal_not", "given_init", "given_goal", "first_init", "only_during", "not_during")
 _VALUE_HOLDERS = ("value", "minimize", "maximize")
 _PLACE = re.compile(r"<(?:block|string)>:(\d+):(\d+)[-:\d]*: (?:error: |note: )?")
@@ -50,7 +59,7 @@ class Rules:
         file = self._folder.rules_file
         given = {(atom.name, len(atom.arguments)) for atom in self._heads}
         given |= {(form.name, len(form.slots)) for form in self._folder.forms}
-        given |= {(name, size) for name, size in RESERVED.items() if isinstance(size, int)}
+        given |= {(name, size) for name, size in RESERVED.items() if isinstance(size, int)} | _TIME_FACTS
         found: dict[Issue, None] = {}
         # Shared rules serve several domains, and may speak of forms that this one lacks.
         for atom, is_head in _atoms(self._texts.get(file, "")):

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from llmp.language.times.days import WEEKDAYS, Day
-from llmp.language.times.saying import say_clock
-from llmp.language.times.units import DAY
+from llmp.language.times.days import Day
+from llmp.language.times.saying import say_clock, say_date, say_day
+from llmp.language.times.units import DAY, HOUR
+
+_USUAL_START = 9 * HOUR
 
 
 @dataclass(frozen=True)
 class Calendar:
     """With a clock, times are the seconds that have passed since the midnight that begins `first_day`.
 
-    Without one, they count from the start of the work. Only a task with dates has a `zone`, and so days of 23 or
-    25 hours.
+    Without one, they count from the start of the work, which on a date is 09:00. Only a task with dates has a `zone`,
+    and so days of 23 or 25 hours.
     """
 
     has_clock: bool = False
@@ -36,14 +38,14 @@ class Calendar:
 
     def at(self, day: int, clock: int = 0, zone: dt.tzinfo | None = None) -> int:
         """When a clock, by default the task's, shows this on that day. An hour that repeats is the first of the two."""
-        if not (self.date and self.zone):
+        if not (self.has_clock and self.date and self.zone):
             return day * DAY + clock
         midnight = dt.datetime.combine(self.date, dt.time(), zone or ZoneInfo(self.zone))
         return round((midnight + dt.timedelta(day, clock)).timestamp() - self._origin())
 
     def split(self, seconds: int) -> tuple[int, int]:
         """The day, and what the clock shows."""
-        if not (self.date and (moment := self.datetime(seconds))):
+        if not (self.has_clock and self.date and (moment := self.datetime(seconds))):
             return divmod(seconds, DAY)
         return (moment.date() - self.date).days, (moment.hour * 60 + moment.minute) * 60 + moment.second
 
@@ -63,10 +65,9 @@ class Calendar:
         first = self.first_day or Day("numbered", 0)
         if self.date:
             date = self.date + dt.timedelta(index)
-            year = f" {date.year}" if date.year != self.date.year else ""
-            return f"{WEEKDAYS[date.weekday()][:3]} {first.plus(index)}{year}"
+            return say_date(date, with_year=date.year != self.date.year)
         week = f" (week {index // 7 + 1})" if first.family == "weekday" and index >= 7 else ""
-        return f"{first.plus(index)}{week}"
+        return f"{say_day(first.plus(index))}{week}"
 
     def to_dict(self) -> dict[str, Any]:
         first = self.first_day
@@ -79,4 +80,5 @@ class Calendar:
 
     def _origin(self) -> float:
         assert self.date and self.zone
-        return dt.datetime.combine(self.date, dt.time(), ZoneInfo(self.zone)).timestamp()
+        midnight = dt.datetime.combine(self.date, dt.time(), ZoneInfo(self.zone))
+        return (midnight + dt.timedelta(seconds=0 if self.has_clock else _USUAL_START)).timestamp()

@@ -1,36 +1,22 @@
-"""Days: "Tuesday", "Mon-Fri", "tomorrow", "day 2", "3 March", "下周三"."""
+"""Days as the words give them: "Tuesday", "Mon-Fri", "tomorrow", "day 2", "3 March", "every Friday", "下周三"."""
 
 import re
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from llmp.language.numbers import whole_number
+from llmp.language.times import lexicon
+from llmp.language.times.lexicon import compiled, either, ungrouped
 
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-
-_RELATIVE = {"the day after tomorrow": 2, "day after tomorrow": 2, "today": 0, "tomorrow": 1}
-_RELATIVE |= {"今天": 0, "今日": 0, "明天": 1, "明日": 1, "后天": 2}
-_WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)(?![a-z])"
-_HAN_WEEKDAY = "(?:周|星期|礼拜)[一二三四五六日天]"
-_MONTH = rf"(?:{'|'.join([*MONTHS, 'sept', *(month[:3] for month in MONTHS)]).lower()})(?![a-z])"
-_ORDINAL = r"\d{1,2}(?:st|nd|rd|th)?"
-_HAN_NUMBER = r"(?:\d{1,2}|[一二三四五六七八九十]{1,3})"
-_DATE = (
-    rf"(?:{_WEEKDAY},? )?(?:(?:the )?{_ORDINAL} (?:of )?{_MONTH}|{_MONTH} (?:the )?{_ORDINAL}(?![\d:]| ?[ap]m))"
-    rf"(?: 20\d\d)?|20\d\d-\d\d-\d\d|{_HAN_NUMBER}月{_HAN_NUMBER}[日号]"
-)
-_ONE = (
-    rf"(?:{_DATE}|(?:(?:next|this) )?{_WEEKDAY}|(?:下个?|这个?|本)?{_HAN_WEEKDAY}|{'|'.join(_RELATIVE)}"
-    rf"|day \d{{1,3}}(?![\d:]| ?[ap]m)|第{_HAN_NUMBER}天)"
-)
-_RANGE = rf"({_ONE})(?: ?[-–—~到至] ?| (?:to|through|thru|till|until) )({_ONE})"
-_SEVERAL = r"weekdays?|(?:next|this) week(?!end)|(?:(?:next|this|the) )?weekends?|工作日|周末|下周|本周|这周"
-
-ONE_DAY = _ONE
-DAYS = re.sub(r"\((?!\?)", "(?:", f"(?:{_RANGE}|{_ONE}|{_SEVERAL})")
+_DATE = f"(?:{lexicon.BEFORE_DATE})?{either(*lexicon.DATES)}"
+ONE_DAY = ungrouped(either(_DATE, *lexicon.WEEKDAYS, *lexicon.RELATIVE_DAYS, *lexicon.NUMBERED_DAYS))
+_RANGE = f"({ONE_DAY}){lexicon.TO}({ONE_DAY})"
+_SEVERAL = either(f"{ONE_DAY}(?:{lexicon.TO}{ONE_DAY})?", lexicon.WORKING_WEEK, lexicon.WEEKEND)
+DAYS = ungrouped(either(lexicon.MONTHLY, *lexicon.DATE_RANGES, f"{lexicon.EVERY}?{_SEVERAL}"))
 """Patterns without groups, to be compiled with `re.IGNORECASE`."""
+
+_MONTH_LENGTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+_LONGEST_RANGE = 3650
 
 
 @dataclass(frozen=True, order=True)
@@ -38,73 +24,126 @@ class Day:
     """Days compare only within a family.
 
     `number` counts weekdays from this week's Monday, relative days from today and numbered ones from day 1, each as
-    0. For a date it is the ordinal; one without a year is the nearest such date that is at most two months past.
+    0. For a date it is the ordinal. A weekday `is_bare` unless the words say which week's it is.
     """
 
     family: Literal["weekday", "relative", "numbered", "date"]
     number: int
+    is_bare: bool = field(default=False, compare=False)
 
     def plus(self, days: int) -> "Day":
         return replace(self, number=self.number + days)
 
-    def __str__(self) -> str:
-        if self.family == "weekday":
-            return WEEKDAYS[self.number % 7]
-        if self.family == "date":
-            day = date.fromordinal(self.number)
-            return f"{day.day} {MONTHS[day.month - 1]}"
-        if self.family == "relative":
-            return ("today", "tomorrow")[self.number] if self.number < 2 else f"in {self.number} days"
-        return f"day {self.number + 1}"
+
+@dataclass(frozen=True)
+class Date:
+    """`weekday` is the one that the words claim. If it `may_swap`, as 3/4 may, either number is the month."""
+
+    words: str = field(compare=False)
+    year: int | None
+    month: int
+    day: int
+    weekday: int | None = field(default=None, compare=False)
+    may_swap: bool = False
+
+    @property
+    def exists(self) -> bool:
+        return 1 <= self.month <= 12 and 1 <= self.day <= _MONTH_LENGTHS[self.month - 1]
+
+    def swapped(self) -> "Date":
+        return replace(self, month=self.day, day=self.month)
 
 
-def parse_days(text: str) -> tuple[Day, ...]:
+@dataclass(frozen=True)
+class DayRange:
+    """Both ends are in it. A range within one family of days, other than dates, is a list of them instead."""
+
+    first: Day | Date
+    last: Day | Date
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """A weekday every so many `weeks`, or the `nth` one of every month. "Every" `spreads` to the weekdays after it."""
+
+    weekday: int
+    weeks: int = 1
+    nth: int = 0
+    spreads: bool = field(default=False, compare=False)
+
+
+NamedDay = Day | Date | DayRange | Repeat
+
+
+def parse_days(text: str) -> tuple[NamedDay, ...]:
     """Empty for words that name no day."""
     text = text.strip().casefold()
-    if re.fullmatch(_ONE, text):
-        return (day,) if (day := _one(text)) else ()
-    if re.fullmatch(_SEVERAL, text):
-        numbers = (5, 6) if re.search("end|末", text) else range(5)
-        return tuple(Day("weekday", number + _week(text)) for number in numbers)
-    if not (found := re.fullmatch(_RANGE, text)):
+    if found := compiled(lexicon.MONTHLY).fullmatch(text):
+        return (Repeat(_weekday(found["weekday"]), nth=lexicon.ORDINALS[found["nth"]]),)
+    every = compiled(lexicon.EVERY).match(text)
+    days = _days(text[every.end() :] if every else text)
+    if not every and not compiled(lexicon.PLURAL).search(text):
+        return days
+    weekdays = [day.number % 7 for day in days if isinstance(day, Day) and day.is_bare]
+    if len(weekdays) < len(days):
+        return () if every else days
+    weeks = 2 if every and any(every.groups()) else 1
+    return tuple(Repeat(each, weeks, spreads=bool(every)) for each in weekdays)
+
+
+def _days(text: str) -> tuple[NamedDay, ...]:
+    if day := _one(text):
+        return (day,)
+    for pattern, numbers in ((lexicon.WORKING_WEEK, range(5)), (lexicon.WEEKEND, (5, 6))):
+        if compiled(pattern).fullmatch(text):
+            week = 7 if re.match(lexicon.NEXT, text) else 0
+            is_bare = not week and (not re.match(lexicon.THIS, text) or bool(re.search(lexicon.PLURAL, text)))
+            return tuple(Day("weekday", number + week, is_bare) for number in numbers)
+    for pattern in lexicon.DATE_RANGES:
+        if (found := compiled(pattern).fullmatch(text)) and (start := _date(text, found.groupdict())):
+            end = replace(start, day=whole_number(found["last"]) or 0)
+            return (DayRange(start, end),) if end.exists and start.day <= end.day else ()
+    found = compiled(_RANGE).fullmatch(text)
+    if not found or not (first := _one(found[1])) or not (last := _one(found[2])):
         return ()
-    first, last = _one(found[1]), _one(found[2])
-    if not first or not last or first.family != last.family:
-        return ()
+    if isinstance(first, Date) or isinstance(last, Date) or first.family != last.family:
+        return (DayRange(first, last),)
     length = last.number - first.number
     length = length % 7 if first.family == "weekday" and length < 0 else length
-    return tuple(first.plus(offset) for offset in range(length + 1)) if length <= 366 else ()
+    if length > _LONGEST_RANGE:
+        return (DayRange(first, last),)
+    return tuple(replace(first.plus(offset), is_bare=first.is_bare and last.is_bare) for offset in range(length + 1))
 
 
-def _one(text: str) -> Day | None:
-    if text in _RELATIVE:
-        return Day("relative", _RELATIVE[text])
-    if re.fullmatch(_DATE, text):
-        return _date(text)
-    if found := re.search(_WEEKDAY, text):
-        return Day("weekday", [name[:3].lower() for name in WEEKDAYS].index(found[0][:3]) + _week(text))
-    if found := re.search(_HAN_WEEKDAY, text):
-        return Day("weekday", min("一二三四五六日天".index(found[0][-1]), 6) + _week(text))
-    number = whole_number(text.removeprefix("day ").strip("第天"))
-    return Day("numbered", number - 1) if number else None
-
-
-def _week(text: str) -> int:
-    return 7 if text.startswith(("next", "下")) else 0
-
-
-def _date(text: str) -> Day | None:
-    numbers = [whole_number(each) or 0 for each in re.findall(r"\d+|[一二三四五六七八九十]+", text)]
-    years = [number for number in numbers if number > 99]
-    month_and_day = [number for number in numbers if number <= 99]
-    if named := re.search(rf"(?<![a-z]){_MONTH}", text):
-        month_and_day.insert(0, [month[:3].lower() for month in MONTHS].index(named[0][:3]) + 1)
-    today = date.today()
-    for year in years or range(today.year - 1, today.year + 5):
-        try:
-            ordinal = date(year, month_and_day[0], month_and_day[1]).toordinal()
-        except ValueError:
-            continue
-        if years or ordinal >= today.toordinal() - 61:
-            return Day("date", ordinal)
+def _one(text: str) -> Day | Date | None:
+    if text in lexicon.RELATIVE_DAYS:
+        return Day("relative", lexicon.RELATIVE_DAYS[text])
+    for pattern in lexicon.DATES:
+        if found := compiled(f"(?:{lexicon.BEFORE_DATE})?{pattern}").fullmatch(text):
+            return _date(text, found.groupdict())
+    for pattern in lexicon.WEEKDAYS:
+        if found := compiled(pattern).fullmatch(text):
+            number = _weekday(found["weekday"]) + (7 if found["next"] else 0)
+            return Day("weekday", number, is_bare=not (found["next"] or found["this"]))
+    for pattern in lexicon.NUMBERED_DAYS:
+        if (found := compiled(pattern).fullmatch(text)) and (count := whole_number(found["number"])):
+            return Day("numbered", count - 1)
     return None
+
+
+def _weekday(words: str) -> int:
+    return lexicon.WEEKDAY_NUMBERS[words[:3]]
+
+
+def _date(words: str, parts: dict[str, str | None]) -> Date | None:
+    month, day = parts.get("month") or parts["other"] or "", parts.get("day") or parts["one"] or ""
+    year, weekday = whole_number(parts.get("year") or ""), parts.get("weekday") or parts.get("named")
+    date = Date(
+        words,
+        year and (year if year > 99 else 2000 + year),
+        lexicon.MONTH_NUMBERS.get(month[:3]) or whole_number(month) or 0,
+        whole_number(day) or 0,
+        _weekday(weekday) if weekday else None,
+        may_swap="one" in parts,
+    )
+    return date if date.exists or (date.may_swap and date.swapped().exists) else None

@@ -1,6 +1,24 @@
-"""Times of day and durations in words for people."""
+"""Days, times of day and durations in words for people."""
 
+import datetime as dt
+
+from llmp.language.times.days import Day
+from llmp.language.times.english import MONTHS, WEEKDAYS
 from llmp.language.times.units import DAY, HOUR, MINUTE
+
+
+def say_day(day: Day) -> str:
+    if day.family == "weekday":
+        return WEEKDAYS[day.number % 7]
+    if day.family == "date":
+        return say_date(dt.date.fromordinal(day.number))
+    if day.family == "relative":
+        return ("yesterday", "today", "tomorrow")[day.number + 1] if -2 < day.number < 2 else f"in {day.number} days"
+    return f"day {day.number + 1}"
+
+
+def say_date(date: dt.date, with_year: bool = True) -> str:
+    return f"{WEEKDAYS[date.weekday()][:3]} {date.day} {MONTHS[date.month - 1]}{f' {date.year}' * with_year}"
 
 
 def say_clock(seconds: int) -> str:

@@ -4,136 +4,124 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from threading import Event, Thread
-from typing import Literal
+from threading import Event
+from typing import TYPE_CHECKING
 
 from llmp.domain.library import SHIPPED
+from llmp.domain.timeline.openings import MAX_DAYS
 from llmp.errors import UnavailableError
 from llmp.files import read_text
-from llmp.pddl.model import Domain, PlanStep
+from llmp.pddl.model import Domain, Number, Problem
 from llmp.pddl.reader import read_domain
-from llmp.scheduling.activities.data import Booking, Workload, read_workload
-from llmp.scheduling.activities.greedy import first_schedule, in_order, lower_bound, shifted_left
+from llmp.scheduling.activities.greedy import first_schedule, in_smallest_rooms, lower_bound, shifted_left
+from llmp.scheduling.activities.problems import FLEXIBLE, days_run_out, read_workload
+from llmp.scheduling.activities.steps import plan_of
+from llmp.scheduling.activities.workload import Booking, Workload
+from llmp.scheduling.shared.cpsat import Patience, Status, run
 from llmp.solving.protocol import Limits, Outcome
-from llmp.solving.race import PROOF_SECONDS, available_cores
+from llmp.solving.race import available_cores
 from llmp.solving.searches import Job, Search
 
-# The default quality goes on while schedules keep getting better, but no longer than this after the first.
-_IMPROVING_SECONDS = 12
+if TYPE_CHECKING:
+    from llmp.scheduling.activities.encoding import Encoding
+
 # Up to this many activities, one worker proves sooner than several, and always gives the same timetable.
 _SMALL = 100
 # Tidying the schedule and handing it over must fit in the time too.
 _SPARE_SHARE = 0.05
+# For each aim that only breaks ties.
+_TIE_SECONDS = 3
 
 
 @dataclass(frozen=True)
 class Answer:
-    """`bound` is in ticks, or a number of activities."""
+    """`bound` is on the PDDL metric."""
 
-    status: Literal["optimal", "feasible", "infeasible", "unknown"]
+    status: Status
     bookings: Sequence[Booking] = ()
-    bound: int | None = None
+    bound: Number | None = None
 
 
 def searches(job: Job) -> list[Search]:
     return [Search(partial(_search, job), proves=True)]
 
 
-def is_standard(domain: Domain) -> bool:
-    """Whether this is the shipped model. A proof about that one says nothing about a changed copy."""
-    return domain == _standard_domain()
+def require_standard(domain: Domain) -> None:
+    """A proof about the shipped model says nothing about a changed copy."""
+    if domain != _shipped("flexible.pddl" if domain.name == FLEXIBLE else "domain.pddl"):
+        raise UnavailableError(f"it takes only the unchanged domain {domain.name}")
 
 
 def schedule(workload: Workload, limits: Limits, watched: Sequence[str] = ()) -> Answer:
     """The best schedule within the limits. With `watched`, only the finish of those activities counts."""
     deadline = time.monotonic() + limits.seconds * (1 - _SPARE_SHARE)
     first = None if watched else first_schedule(workload)
-    if first is None:
-        answer = _optimise(workload, limits, deadline, None, watched)
-    else:
-        bound = lower_bound(workload, first)
-        is_best = all(booking.start + booking.length <= bound for booking in first)
-        answer = Answer("optimal" if is_best else "feasible", first, bound)
-        if (
-            not is_best
-            and limits.quality != "fast"
-            and (better := _optimise(workload, limits, deadline, first)).bookings
-        ):
-            answer = replace(better, bound=max(bound, better.bound or 0))
-    tidy = in_order(answer.bookings) if workload.objective == "latest" else shifted_left(workload, answer.bookings)
-    return Answer(answer.status, tidy, answer.bound)
+    answer, finish = Answer("unknown"), None
+    if first is not None and workload.objective == "earliest":
+        finish, bound = max((booking.end for booking in first), default=0), lower_bound(workload)
+        answer = Answer("optimal" if finish <= bound else "feasible", first, workload.minutes(bound))
+    elif first is not None and workload.objective == "cheapest":
+        answer = Answer("feasible", first)
+    if answer.status == "unknown" or (answer.status == "feasible" and limits.quality != "fast"):
+        from llmp.scheduling.activities.encoding import Encoding
+
+        encoding = Encoding(workload, finish, watched)
+        if answer.bookings:
+            encoding.hint(answer.bookings)
+        better = optimise(workload, encoding, limits, deadline, has_answer=bool(answer.bookings))
+        if better.bookings or answer.status == "unknown":
+            answer = replace(better, bound=max(answer.bound, better.bound or 0) if answer.bound else better.bound)
+    return replace(answer, bookings=in_smallest_rooms(workload, shifted_left(workload, answer.bookings)))
+
+
+def optimise(workload: Workload, encoding: "Encoding", limits: Limits, deadline: float, has_answer: bool) -> Answer:
+    """Each of the encoding's aims in turn. The status and the bound speak of the first."""
+    model, answer = encoding.model, None
+    workers = 1 if len(workload.activities) <= _SMALL else min(max(available_cores(), 2), 8)
+    settings = {"num_workers": workers} | ({} if workload.route else {"linearization_level": 0})
+    for aim in encoding.aims:
+        model.minimize(aim)
+        seconds = deadline - time.monotonic()
+        limits = replace(limits, seconds=min(seconds, _TIE_SECONDS) if answer else seconds)
+        status, solver = run(model, limits, Patience(), has_answer=has_answer, **settings)
+        if status not in ("optimal", "feasible"):
+            break
+        bookings = encoding.bookings(solver)
+        answer = replace(answer or Answer(status, bound=encoding.bound(solver)), bookings=bookings)
+        # The tie-break need not be proven.
+        if workload.objective == "most" and len(encoding.aims) == 1:
+            has_most = sum(each.activity is not None for each in bookings) == answer.bound
+            answer = replace(answer, status="optimal") if has_most else answer
+        if limits.quality == "fast" or limits.stop.is_set():
+            break
+        model.add(aim <= solver.value(aim))
+        model.clear_hints()  # type: ignore[no-untyped-call]
+        for index, value in enumerate(solver.response_proto.solution):
+            model.add_hint(model.get_int_var_from_proto_index(index), value)
+    return answer or Answer(status)
+
+
+def outcome_of(problem: Problem, workload: Workload, answer: Answer, limits: Limits) -> Outcome:
+    if answer.status == "unknown":
+        return Outcome(status="gave_up", message="it found no schedule in time")
+    if answer.status != "infeasible":
+        is_proven = answer.status == "optimal"
+        return Outcome(status="solved", steps=plan_of(workload, answer.bookings), optimal=is_proven, bound=answer.bound)
+    if days_run_out(problem) is not None:
+        endless = replace(read_workload(problem, endless=True), objective="earliest")
+        if schedule(endless, replace(limits, quality="fast")).status != "infeasible":
+            limit = f"hours that repeat go on for at most {MAX_DAYS:,} days after the last day that the task names"
+            return Outcome(status="gave_up", message=f"the work does not fit within the limit: {limit}")
+    return Outcome(status="unsolvable")
 
 
 def _search(job: Job, stop: Event) -> Outcome:
-    if not is_standard(job.domain):
-        raise UnavailableError("it takes only the unchanged domain llmp-scheduling")
+    require_standard(job.domain)
     workload = read_workload(job.problem)
     answer = schedule(workload, Limits(seconds=job.seconds_left, quality=job.limits.quality, stop=stop))
-    if answer.status == "infeasible":
-        return Outcome(status="unsolvable")
-    if answer.status == "unknown":
-        return Outcome(status="gave_up", message="it found no schedule in time")
-    bound = answer.bound if answer.bound is None or workload.objective == "most" else workload.minutes(answer.bound)
-    steps = tuple(_step(workload, booking) for booking in answer.bookings)
-    return Outcome(status="solved", steps=steps, optimal=answer.status == "optimal", bound=bound)
-
-
-def _optimise(
-    workload: Workload, limits: Limits, deadline: float, first: Sequence[Booking] | None, watched: Sequence[str] = ()
-) -> Answer:
-    from ortools.sat.python import cp_model
-
-    from llmp.scheduling.activities.encoding import Encoding
-
-    encoding = Encoding(workload, first, watched)
-    found_at = [time.monotonic()] if first is not None else []
-
-    class Listener(cp_model.CpSolverSolutionCallback):
-        def on_solution_callback(self) -> None:
-            found_at.append(time.monotonic())
-
-    solver = cp_model.CpSolver()
-    solver.parameters.max_time_in_seconds = max(deadline - time.monotonic(), 0.01)
-    solver.parameters.num_workers = 1 if len(workload.activities) <= _SMALL else min(max(available_cores(), 2), 8)
-    solver.parameters.stop_after_first_solution = limits.quality == "fast"
-    # Its own handler would swallow the user's Ctrl-C.
-    solver.parameters.catch_sigint_signal = False
-    if not workload.route:
-        solver.parameters.linearization_level = 0
-    finished = Event()
-
-    def watch() -> None:
-        while not finished.wait(0.05):
-            waits = limits.quality == "default" and found_at
-            enough = waits and time.monotonic() > min(found_at[-1] + PROOF_SECONDS, found_at[0] + _IMPROVING_SECONDS)
-            if enough or limits.stop.is_set():
-                solver.stop_search()
-
-    Thread(target=watch, daemon=True).start()
-    try:
-        status = solver.solve(encoding.model, Listener())
-    finally:
-        finished.set()
-    if status == cp_model.MODEL_INVALID:
-        raise UnavailableError(f"it cannot hold this problem: {encoding.model.validate()}")
-    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-        return Answer("infeasible" if status == cp_model.INFEASIBLE else "unknown")
-    bookings, bound = encoding.bookings(solver), encoding.bound(solver)
-    # The tie-break need not be proven.
-    has_most = workload.objective == "most" and sum(each.activity is not None for each in bookings) == bound
-    return Answer("optimal" if status == cp_model.OPTIMAL or has_most else "feasible", bookings, bound)
-
-
-def _step(workload: Workload, booking: Booking) -> PlanStep:
-    times = workload.minutes(booking.start), workload.minutes(booking.length)
-    if booking.activity is None:
-        assert workload.route and booking.trip
-        return PlanStep("travel", (workload.route.traveller, *booking.trip), *times)
-    if booking.choice:
-        return PlanStep("do-with", (booking.activity, booking.choice), *times)
-    return PlanStep("do", (booking.activity,), *times)
+    return outcome_of(job.problem, workload, answer, Limits(seconds=job.seconds_left, stop=stop))
 
 
 @cache
-def _standard_domain() -> Domain | None:
-    return read_domain(read_text(SHIPPED / "scheduling" / "domain.pddl"))[0]
+def _shipped(file: str) -> Domain | None:
+    return read_domain(read_text(SHIPPED / "scheduling" / file))[0]

@@ -1,68 +1,143 @@
 """Place activities one after another, each as early as it fits. This gives a first schedule, and tidies the last."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from heapq import heappop, heappush
 
-from llmp.language.times.units import Span
-from llmp.scheduling.activities.data import NEVER, Booking, Workload
+from llmp.domain.timeline.windows import merged
+from llmp.scheduling.activities.modes import NEVER, Mode, Windows
+from llmp.scheduling.activities.workload import Activity, Booking, Workload
 
 
-def first_schedule(workload: Workload) -> list[Booking] | None:
-    """Those with the longest chain of work behind them go first. None says nothing about whether a schedule exists."""
-    if (
-        workload.route
-        or workload.objective != "earliest"
-        or not all(each.is_required for each in workload.activities.values())
-    ):
+def can_pack(workload: Workload) -> bool:
+    """Whether starting something earlier can never do harm."""
+    return not workload.waits and workload.objective not in ("latest", "backward")
+
+
+def first_schedule(workload: Workload, earlier: Mapping[str, Booking] | None = None) -> list[Booking] | None:
+    """Those with the longest chain of work behind them go first. None says nothing about whether a schedule exists.
+
+    With an `earlier` schedule, activities keep its order, and its times where they can.
+    """
+    if workload.route or not can_pack(workload) or not all(each.is_required for each in workload.activities.values()):
         return None
-    successors: dict[str, list[str]] = {name: [] for name in workload.activities}
-    for first, second in workload.precedences:
-        successors[first].append(second)
-    tails: dict[str, int] = {}
-    try:
-        for name in TopologicalSorter(successors).static_order():
-            tails[name] = workload.activities[name].length + max((tails[each] for each in successors[name]), default=0)
-    except CycleError:
-        return None
-    packer = _Packer(workload)
-    for name in sorted(tails, key=tails.__getitem__)[::-1]:
-        if not (booking := packer.earliest_with_anyone(name)):
+    packer, earlier = _Packer(workload), earlier or {}
+    for name in _by_urgency(workload, earlier) or [""]:
+        old = earlier.get(name)
+        if (old and (booking := packer.earliest(name, old.mode, old.start)) and booking.start == old.start) or (
+            name and (booking := packer.soonest(name, old.start if old else 0))
+        ):
+            packer.book(booking)
+        else:
             return None
-        packer.book(booking)
     return packer.bookings
 
 
-def lower_bound(workload: Workload, schedule: Sequence[Booking]) -> int:
-    """No schedule ends before its longest chain, or its busiest resource. `schedule` is from `first_schedule`."""
-    unlimited = _Packer(replace(workload, capacities=dict.fromkeys(workload.capacities, NEVER)))
-    work: dict[str, int] = defaultdict(int)
-    for booking in schedule:
-        assert booking.activity
-        unlimited.book(unlimited.earliest_with_anyone(booking.activity) or booking)
-        for resource, amount in workload.activities[booking.activity].needs.items():
-            work[resource] += amount * booking.length
-    ends = [booking.start + booking.length for booking in unlimited.bookings]
-    ends += [workload.opens - (-total // workload.capacities[resource]) for resource, total in work.items() if total]
+def earliest_starts(workload: Workload) -> dict[str, int]:
+    """When what each activity waits for could end at best."""
+    ends, starts = _earliest_ends(workload), dict.fromkeys(workload.activities, 0)
+    for first, second in workload.precedences:
+        starts[second] = max(starts[second], ends.get(first, 0))
+    return starts
+
+
+def lower_bound(workload: Workload) -> int:
+    """No schedule of all the activities ends before its longest chain, or before its busiest resource is through."""
+    work: dict[str, list[tuple[int, Windows]]] = defaultdict(list)
+    for modes in (each.modes for each in workload.activities.values()):
+        for resource in modes[0].needs if modes else ():
+            least = min(mode.needs.get(resource, 0) * mode.length for mode in modes)
+            work[resource] += [(least * (mode is modes[0]), mode.windows) for mode in modes if least]
+    ends = list(_earliest_ends(workload).values())
+    for resource, uses in work.items():
+        length = -(-sum(each for each, _ in uses) // max(workload.capacities[resource], 1))
+        windows = Windows(merged(span for each in {each for _, each in uses} for span in each.spans))
+        ends += (
+            (Mode(choice=None, length=length, needs={}, windows=windows, pauses=True).earliest(0) or ())[1:]
+            if uses
+            else ()
+        )
     return max(ends, default=0)
 
 
-def shifted_left(workload: Workload, bookings: Iterable[Booking]) -> list[Booking]:
-    """The same schedule without needless waiting. Nothing starts later than it did."""
-    packer, ordered = _Packer(workload), in_order(bookings)
+def _earliest_ends(workload: Workload) -> dict[str, int]:
+    """Of the activities that have to be done, if nothing had to share a resource."""
+    unlimited = dict.fromkeys(workload.capacities, NEVER)
+    packer = _Packer(replace(workload, capacities=unlimited, changeovers={}, objective="earliest"))
+    for name in _by_urgency(workload, {}):
+        activity = workload.activities[name]
+        if activity.is_required and not activity.place and (booking := packer.soonest(name, 0)):
+            packer.book(replace(booking, mode=replace(booking.mode, needs={})))
+    return {each.activity: each.end for each in packer.bookings if each.activity}
+
+
+def shifted_left(
+    workload: Workload, bookings: Iterable[Booking], fixed: Collection[Booking] = (), since: int = 0
+) -> list[Booking]:
+    """The same schedule without needless waiting. Nothing starts later than it did, and what is `fixed` stays."""
+    packer, ordered, staying = _Packer(workload), in_order(bookings), set(map(id, fixed))
     # Steps that take no time can tie with what they precede, so the sort alone cannot order them.
     ranks = {booking.activity: rank for rank, booking in enumerate(ordered)}
-    if any(ranks[a] > ranks[b] for a, b in workload.precedences if a in ranks and b in ranks):
+    if not can_pack(workload) or any(ranks[a] > ranks[b] for a, b in workload.precedences if a in ranks and b in ranks):
         return ordered
     for booking in ordered:
-        packer.book(packer.earliest(booking) or booking)
+        moved = booking if id(booking) in staying else packer.earliest(booking.activity, booking.mode, since)
+        # Moving one activity can put two others next to each other that need a longer changeover.
+        if moved is None or moved.start > booking.start or not packer.is_clear(moved):
+            return ordered
+        packer.book(replace(moved, trip=booking.trip))
     return in_order(packer.bookings)
 
 
+def in_smallest_rooms(workload: Workload, bookings: list[Booking], fixed: Collection[Booking] = ()) -> list[Booking]:
+    """Each activity with the smallest of its choices that is free at that time."""
+    for index, booking in enumerate(bookings if workload.sizes else ()):
+        if booking.activity is None or any(booking is each for each in fixed):
+            continue
+        others = _Packer(workload)
+        for other in (*bookings[:index], *bookings[index + 1 :]):
+            others.book(other)
+        modes = sorted(workload.activities[booking.activity].modes, key=lambda m: workload.sizes.get(m.choice or "", 0))
+        options = (
+            others.earliest(booking.activity, mode, booking.start) for mode in modes if mode.cost <= booking.mode.cost
+        )
+        bookings[index] = next((e for e in options if e and (e.start, e.end) == (booking.start, booking.end)), booking)
+    return bookings
+
+
 def in_order(bookings: Iterable[Booking]) -> list[Booking]:
-    return sorted(bookings, key=lambda booking: (booking.start, booking.length > 0))
+    return sorted(bookings, key=lambda booking: (booking.start, booking.end > booking.start))
+
+
+def _by_urgency(workload: Workload, earlier: Mapping[str, Booking]) -> list[str]:
+    """Empty if the activities wait for each other in a circle."""
+    successors: dict[str, list[str]] = {name: [] for name in workload.activities}
+    waiting = dict.fromkeys(workload.activities, 0)
+    for first, second in workload.precedences:
+        successors[first].append(second)
+        waiting[second] += 1
+    due = {name: target.due for target in workload.targets for name in target.activities}
+    latest: dict[str, int] = {}
+    try:
+        for name in TopologicalSorter(successors).static_order():
+            modes = workload.activities[name].modes
+            closes = max((mode.windows.ends[-1] for mode in modes if mode.windows.ends), default=0)
+            ends = [closes, due.get(name, NEVER), *(latest[each] for each in successors[name])]
+            latest[name] = min(ends) - min((mode.length for mode in modes), default=0)
+    except CycleError:
+        return []
+    keys = {name: (earlier[name].start if name in earlier else NEVER, latest[name], name) for name in latest}
+    ready, order = sorted(keys[name] for name, count in waiting.items() if not count), []
+    while ready:
+        order.append(name := heappop(ready)[2])
+        for each in successors[name]:
+            waiting[each] -= 1
+            if not waiting[each]:
+                heappush(ready, keys[each])
+    return order
 
 
 class _Load:
@@ -96,49 +171,56 @@ class _Packer:
         self.bookings: list[Booking] = []
         self._workload = workload
         self._loads: dict[str, _Load] = defaultdict(_Load)
+        self._turns: dict[str, list[Booking]] = defaultdict(list)
         self._ends: dict[str | None, int] = {}
         self._route_end = 0
         self._predecessors: dict[str | None, list[str]] = defaultdict(list)
         for first, second in workload.precedences:
             self._predecessors[second].append(first)
 
-    def earliest_with_anyone(self, name: str) -> Booking | None:
-        activity = self._workload.activities[name]
-        choices: Sequence[str | None] = activity.choices or [None]
-        options = (self.earliest(Booking(0, activity.length, name, choice)) for choice in choices)
-        return min(filter(None, options), key=lambda booking: booking.start, default=None)
+    def soonest(self, name: str, since: int) -> Booking | None:
+        """In the mode that ends first, or that costs least where that is the aim."""
+        options = filter(None, (self.earliest(name, mode, since) for mode in self._workload.activities[name].modes))
+        minds_cost = self._workload.objective == "cheapest"
+        return min(options, key=lambda booking: (booking.mode.cost * minds_cost, booking.end), default=None)
 
-    def earliest(self, booking: Booking) -> Booking | None:
-        windows, needs = self._demands(booking)
-        rooms = {resource: self._workload.capacities[resource] - amount for resource, amount in needs.items()}
-        if min(rooms.values(), default=0) < 0:
+    def earliest(self, name: str | None, mode: Mode, since: int) -> Booking | None:
+        if any(self._workload.capacities[resource] < amount for resource, amount in mode.needs.items()):
             return None
-        start = max((self._ends.get(each, 0) for each in self._predecessors[booking.activity]), default=0)
-        start = max(start, self._route_end if self._is_on_route(booking) else 0)
-        for opening, closing in windows:
-            start = max(start, opening)
-            while (end := start + booking.length) <= closing:
-                clashes = (self._loads[resource].clash(start, end, room) for resource, room in rooms.items())
-                if (later := max(filter(None, clashes), default=None)) is None:
-                    return replace(booking, start=start)
-                start = later
+        activity = self._workload.activities[name] if name else Activity(modes=())
+        on_route = self._route_end if name is None or activity.place else 0
+        time = max(since, on_route, *(self._ends.get(each, 0) for each in self._predecessors[name]))
+        while found := activity.earliest(mode, time):
+            if (later := self._blocked_until(booking := Booking(*found, name, mode))) is None:
+                return booking
+            time = later
         return None
 
+    def is_clear(self, booking: Booking) -> bool:
+        return self._blocked_until(booking) is None
+
     def book(self, booking: Booking) -> None:
-        end = booking.start + booking.length
-        for resource, amount in self._demands(booking)[1].items():
-            self._loads[resource].add(booking.start, end, amount)
-        self._ends[booking.activity] = end
-        self._route_end = end if self._is_on_route(booking) else self._route_end
+        for resource, amount in booking.mode.needs.items():
+            self._loads[resource].add(booking.start, booking.end, amount)
+            if resource in self._workload.changeovers:
+                insort(self._turns[resource], booking, key=lambda each: each.start)
+        self._ends[booking.activity] = booking.end
+        if booking.activity is None or self._workload.activities[booking.activity].place:
+            self._route_end = booking.end
         self.bookings.append(booking)
 
-    def _is_on_route(self, booking: Booking) -> bool:
-        return booking.activity is None or self._workload.activities[booking.activity].place is not None
-
-    def _demands(self, booking: Booking) -> tuple[list[Span], Mapping[str, int]]:
-        if booking.activity is None:
-            assert self._workload.route
-            return self._workload.route.windows, {self._workload.route.traveller: 1}
-        needs = self._workload.activities[booking.activity].needs
-        windows = self._workload.windows_with(booking.activity, booking.choice)
-        return windows, {**needs, booking.choice: 1} if booking.choice else needs
+    def _blocked_until(self, booking: Booking) -> int | None:
+        times = []
+        for resource, amount in booking.mode.needs.items():
+            room = self._workload.capacities[resource] - amount
+            times.append(self._loads[resource].clash(booking.start, booking.end, room))
+            if changeovers := self._workload.changeovers.get(resource):
+                turns = self._turns[resource]
+                index = bisect_left(turns, booking.start, key=lambda each: each.start)
+                for before in turns[max(index - 1, 0) : index]:
+                    ready = before.end + changeovers.between(before.activity, booking.activity)
+                    times += [ready] if ready > booking.start else []
+                for after in turns[index : index + 1]:
+                    ready = booking.end + changeovers.between(booking.activity, after.activity)
+                    times += [after.end] if ready > after.start else []
+        return max(filter(None, times), default=None)
