@@ -87,15 +87,21 @@ class Job:
         return task
 
     def solve_part(
-        self, domain: Domain, problem: Problem, quality: Quality, seconds: float, stop: threading.Event
+        self,
+        domain: Domain,
+        problem: Problem,
+        quality: Quality,
+        seconds: float,
+        stop: threading.Event,
+        backend: str | None = None,
     ) -> Outcome:
-        """Have the default backends solve a task that a search has made from this one."""
+        """Have other backends solve a task that a search has made from this one."""
         assert self.solver
         if (seconds := min(seconds, self.seconds_left)) <= 0:
             raise StoppedError
         try:
             with stoppable(stop):
-                return self.solver(domain, problem, quality=quality, timeout=seconds)
+                return self.solver(domain, problem, backend=backend, quality=quality, timeout=seconds)
         except Stopped:
             raise StoppedError from None
 

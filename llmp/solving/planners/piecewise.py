@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from threading import Event
 
 from llmp.pddl.logic import conjuncts
@@ -39,11 +40,14 @@ def _search(job: Job, stop: Event) -> Outcome:
     state, steps, left, direct = world.mutable(), list[PlanStep](), parts.lots, True
     # A part that is not quick is given up while the other backends still have time for the whole.
     seconds = max(_LEAST_SECONDS, job.limits.seconds / 4)
+    # On a busy machine, racing other planners for each part only slows the one that will win.
+    is_classical = "numeric-fluents" not in job.profile.features
+    backend = "fast-downward" if is_classical and find_spec("up_fast_downward") else None
     while True:
         size = _DIRECT_LOTS if direct else _FREE_LOTS
         now = replace(job.problem, facts=frozenset(state.facts), values=dict(state.values))
         task = parts.task(now, left[:size], is_last=len(left) <= size, direct=direct)
-        outcome = job.solve_part(*task, "fast", seconds, stop)
+        outcome = job.solve_part(*task, "fast", seconds, stop, backend)
         if outcome.status == "unsolvable" and direct:
             direct = False
             continue
