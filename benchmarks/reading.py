@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +25,9 @@ from llmp.folders import cache_folder
 from llmp.llm.choice import open_model
 from llmp.llm.protocol import Message, Model, Reply, Request
 from llmp.reading.options import ReadOptions
-from llmp.solution import SolveOptions
+from llmp.solution import Solution, SolveOptions
 
+_VERDICTS = ("right", "right once confirmed", "provisional and wrong", "wrong but accepted", "declined")
 _HELLO = Message("user", "Hello")
 
 
@@ -91,14 +93,17 @@ def main() -> None:
         "llm+p": baselines.write_the_problem,
     }
     with closing(CachedModel(open_model(options.model, options.base_url), options.cache)) as model:
-        for selection in options.sets:
-            entries = []
-            for entry in run_set(selection, options.data, methods[options.method], model):
-                entries.append(entry)
-                if options.results:
+        entries: dict[str, list[dict[str, Any]]] = {selection: [] for selection in options.sets}
+        runs = [run_set(each, options.data, methods[options.method], model) for each in options.sets]
+        # The sets take turns, so that a run that is stopped says something of each.
+        for turn in zip_longest(*runs):
+            for selection, entry in zip(options.sets, turn, strict=True):
+                entries[selection] += [entry] if entry else []
+                if entry and options.results:
                     with options.results.open("a", encoding="utf-8") as file:
                         print(json.dumps(entry, ensure_ascii=False), file=file)
-            print(f"{selection}: {summary(entries)}", flush=True)
+        for selection, its in entries.items():
+            print(f"{selection}: {summary(its)}", flush=True)
 
 
 def run_set(selection: str, data: Path, method: Method, model: Model) -> Iterator[dict[str, Any]]:
@@ -109,11 +114,20 @@ def run_set(selection: str, data: Path, method: Method, model: Model) -> Iterato
         tasks = [task for span in edges for task in tasks[span[0] - 1 : span[-1]]]
     for task in tasks:
         metered = Metered(model)
-        result = method(task, metered)
-        verdict, cost = task.judge(result), metered.cost
+        try:
+            result = method(task, metered)
+        except llmp.LlmpError as error:
+            result = llmp.Result(status="unavailable", issues=[llmp.Issue(code="error", message=str(error))])
+        verdict, cost = verdict_on(task, result), metered.cost
         tokens = f"{cost.prompt_tokens}+{cost.completion_tokens} tokens"
         print(f"{name} {task.name}: {verdict} ({result.status}), {tokens}, {cost.seconds:.0f} s", flush=True)
         yield {"set": name, "task": task.name, "verdict": verdict, **result.to_dict(), "model_cost": asdict(cost)}
+
+
+def verdict_on(task: Task, result: llmp.Result) -> str:
+    if isinstance(result, Solution) and result.provisional:
+        return "right once confirmed" if task.judge(result.confirmed()) == "right" else "provisional and wrong"
+    return {"wrong": "wrong but accepted"}.get(verdict := task.judge(result), verdict)
 
 
 def summary(entries: list[dict[str, Any]]) -> str:
@@ -122,8 +136,8 @@ def summary(entries: list[dict[str, Any]]) -> str:
     read = [entry["usage"].get("read", {}) for entry in entries]
     sentences, by_model = (sum(each.get(name, 0) for each in read) for name in ("sentences", "sentences_by_model"))
     return (
-        f"{verdicts['right']} of {len(entries)} right, {verdicts['wrong']} wrong but accepted, "
-        f"{verdicts['declined']} declined. Medians: {cost['prompt_tokens']:.0f} prompt tokens, "
+        f"Of {len(entries)}: {', '.join(f'{verdicts[each]} {each}' for each in _VERDICTS)}. "
+        f"Medians: {cost['prompt_tokens']:.0f} prompt tokens, "
         f"{cost['completion_tokens']:.0f} written, {cost['seconds']:.0f} s."
         + (f" The model read {by_model / sentences:.0%} of the sentences." if sentences else "")
     )

@@ -14,10 +14,13 @@ from benchmarks import natural_plan
 from benchmarks.everyday import SCHEDULING_WORLDS, WORLDS, statements_for
 from llmp import pipeline
 from llmp.batch.scoring import Verdict, works_on
+from llmp.domain.building import build
+from llmp.domain.scene import Scene
 from llmp.folders import cache_folder
+from llmp.language.words import name_words
 from llmp.pddl_files import open_problem
 from llmp.reading.options import ReadOptions
-from llmp.solution import SolveOptions
+from llmp.solution import Solution, SolveOptions
 from llmp.solving.protocol import Quality
 
 LLM_P = ("barman", "blocksworld", "floortile", "grippers", "storage", "termes", "tyreworld")
@@ -73,6 +76,11 @@ def everyday(data: Path, as_statements: bool = False) -> Iterator[Task]:
             yield Task(task["id"], text, task["world"], partial(_judge_everyday, task))
 
 
+def twists(data: Path) -> Iterator[Task]:
+    for task in _lines_of(data / "twists/tasks.jsonl"):
+        yield Task(f"{task['id']} ({task['kind']})", task["text"], task["world"], partial(_judge_everyday, task))
+
+
 def wordings(_: Path) -> Iterator[Task]:
     """Our own short tasks, each of which turns on Chinese, an exception, a pronoun or a correction."""
     texts = Path(__file__).with_name("wordings").glob("*/*.txt")
@@ -94,12 +102,14 @@ def natural_plan_tasks(kind: Literal["calendar", "visits"], data: Path, as_state
 SETS: dict[str, Callable[[Path], Iterator[Task]]] = {
     "llm-p": llm_p,
     "llm-p/sample": partial(llm_p, of_each=4),
+    "llm-p/short": partial(llm_p, of_each=3),
     **{f"llm-p/{name}": partial(llm_p, names=(name,)) for name in LLM_P},
     "long-piles": long_piles,
     "wordings": wordings,
     "natural/blocks": partial(with_reference_problems, "natural/blocks", "blocks"),
     "natural/logistics": partial(with_reference_problems, "natural/logistics", "logistics"),
     "everyday": everyday,
+    "twists": twists,
     "everyday-statements": partial(everyday, as_statements=True),
     "natural-plan/calendar": partial(natural_plan_tasks, "calendar"),
     "natural-plan/calendar-statements": partial(natural_plan_tasks, "calendar", as_statements=True),
@@ -154,11 +164,30 @@ def _judge_everyday(task: dict[str, Any], result: llmp.Result) -> Verdict:
         return "right" if task["outcome"] == result.status else "wrong"
     if task["world"] == "meeting":
         hour, minute = map(int, task["start"].split(":"))
-        slot = (hour * 60 + minute, hour * 60 + minute + task["model"]["duration_minutes"])
-        return "right" if [(step.start, step.end) for step in result.steps] == [slot] else "wrong"
+        lengths = [task["model"]["duration_minutes"]] if "model" in task else []
+        is_right = [step.start for step in result.steps] == [hour * 60 + minute]
+        return (
+            "right" if is_right and all(result.steps[0].end == result.steps[0].start + n for n in lengths) else "wrong"
+        )
     if task["world"] in SCHEDULING_WORLDS:
         return "right" if result.makespan == task["makespan_minutes"] else "wrong"
-    reference = pipeline.translate(statements_for(task), ReadOptions(domain=task["world"])).scene
-    assert reference
-    is_best = len(result.steps) == task["steps"]
-    return "right" if is_best and works_on(reference, result, loose_names=True) else "wrong"
+    if len(result.steps) != task["steps"] or "model" not in task:
+        # A twist has no reference problem, so only its plan's length can be judged.
+        return "right" if len(result.steps) == task["steps"] else "wrong"
+    reference = pipeline.translate(statements_for(task), ReadOptions(domain=task["world"]))
+    assert reference.scene
+    renamed = _in_names_of(result, reference)
+    is_valid = any(works_on(scene, result, loose_names=True) for scene in (reference.scene, renamed) if scene)
+    return "right" if is_valid else "wrong"
+
+
+def _in_names_of(result: Solution, reference: Solution) -> Scene | None:
+    """The reference, where a "Lyon bag" is called as the result's one object of that type with most of those words."""
+    names = {}
+    for name, types in reference.scene.problem.objects.items():
+        words = set(name_words(label := reference.scene.label(name)))
+        alike = [result.scene.label(each) for each, its in result.scene.problem.objects.items() if its == types]
+        shared = [len(words.intersection(name_words(each))) for each in alike]
+        if shared and max(shared) and shared.count(max(shared)) == 1:
+            names[label] = alike[shared.index(max(shared))]
+    return build(reference.scene.folder, [each.with_words(names) for each in reference.understood.statements]).scene

@@ -6,15 +6,11 @@ from llmp.llm.protocol import Reply
 
 
 class ScriptedModel:
-    """Where it is asked to go on with a read-back, a reply holds all of one sentence's lines, or "nothing".
-
-    `urge` is how likely it is to open a line after all, where it wrote nothing.
-    """
+    """Where it is asked to go on with a read-back, a reply holds all of one clause's lines, or "nothing"."""
 
     name = "scripted"
 
-    def __init__(self, *replies, takes_grammar=True, urge=0.0):
-        self.urge = urge
+    def __init__(self, *replies, takes_grammar=True):
         self.takes_grammar = takes_grammar
         self.replies = list(replies)
         self.requests = []
@@ -22,9 +18,10 @@ class ScriptedModel:
 
     def complete(self, request):
         last = request.messages[-1]
-        if request.max_tokens == 1:
-            return Reply(text="", cut_off=True, confidence=self.urge)
-        if last.role == "assistant" and not last.text.splitlines()[-1].startswith(("# ", "In ", "Here ")):
+        is_choice = (
+            last.role == "assistant" and "statement ::=" not in request.grammar and "[^#]" not in request.grammar
+        )
+        if is_choice or (last.role == "assistant" and not last.text.splitlines()[-1].startswith(("# ", "In "))):
             return self._lines.pop(0) if self._lines else Reply(text="#")
         self.requests.append(request)
         assert self.replies, f"no reply is scripted for: {last.text}"

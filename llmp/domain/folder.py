@@ -43,13 +43,13 @@ class DomainFolder:
     rules_file: str = "rules.lp"
     kinds: Mapping[str, str] = field(default_factory=dict)
     bookkeeping: tuple[str, ...] = ()
-    cues: tuple[str, ...] = ()
     speaker: str | None = None
     roles: Mapping[str, str] = field(default_factory=dict)
     action_wording: Mapping[str, str] = field(default_factory=dict)
     fact_wording: Mapping[str, str] = field(default_factory=dict)
     tables: Mapping[str, "Table"] = field(default_factory=dict)
     examples: tuple[tuple[Passage, ...], ...] = ()
+    example_bank: str = ""
     anchor: Anchor = field(default_factory=Anchor)
     path: Path | None = None
     variants: Mapping[str, Domain] = field(default_factory=dict)
@@ -171,13 +171,13 @@ def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
         rules_file=str(rules_file),
         kinds=kinds,
         bookkeeping=tuple(manifest.bookkeeping),
-        cues=tuple(manifest.cues),
         speaker=manifest.speaker,
         tables=manifest.tables,
         roles={name: entry.role for name, entry in manifest.forms.items() if entry.role},
         action_wording={name.lower(): text for name, text in manifest.actions.items()},
         fact_wording={name.lower(): text for name, text in manifest.facts.items()},
         examples=tuple(examples) if manifest.forms or examples else bare.examples,
+        example_bank=read_text(bank) if (bank := folder / "examples.txt").exists() else "",
     )
     return loaded, faults
 
@@ -208,8 +208,7 @@ def _form(name: str, entry: "FormEntry", known_types: set[str]) -> Form:
     for slot in templates[0].slots:
         if not slot.value_kind and (unknown := set(slot.types) - known_types):
             raise ValueError(f'the type "{min(unknown)}" is not one of {", ".join(sorted(known_types))}')
-    cues, signs = tuple(entry.cues), tuple(entry.signs)
-    return Form(name, templates, bool(entry.goal), tuple(entry.settles), entry.hint, cues=cues, signs=signs)
+    return Form(name, templates, bool(entry.goal), tuple(entry.settles), entry.hint)
 
 
 def _shorthand(form: Form, head: str, text: str, folder: DomainFolder) -> list[str]:

@@ -57,7 +57,6 @@ class Form:
     """The first template has every slot, in the order that the rules see. Later ones may leave out objects.
 
     `settles` names the slots that identify what a statement decides, so that a correction can replace it.
-    A form with `cues` is open to a small model only where the text has one of them. `signs` call for it.
     A general form comes from llmp, and not from the domain's author.
     """
 
@@ -66,8 +65,6 @@ class Form:
     is_goal: bool = False
     settles: tuple[str, ...] = ()
     hint: str = ""
-    cues: tuple[str, ...] = field(default=(), kw_only=True)
-    signs: tuple[str, ...] = field(default=(), kw_only=True)
     is_general: bool = field(default=False, kw_only=True)
 
     @property

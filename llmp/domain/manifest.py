@@ -19,6 +19,7 @@ class FormEntry(BaseModel):
 
     say: str | Annotated[list[str], Field(min_length=1)]
     hint: str = ""
+    # Folders of format 1 may have `cues` and `signs`, which worked examples have replaced.
     cues: list[str] = []
     signs: list[str] = []
     init: str | None = None

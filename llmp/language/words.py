@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from llmp.language.lexicons import LEXICON
+from llmp.language.lexicons.english import JOINING_WORDS, NAMES_TOO
+
 HAN = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W{HAN}]"
 # Scripts without spaces give a word for each character. Elsewhere inner marks stay: "K-1", "Zoë's", "2.5".
@@ -11,22 +14,6 @@ WORD = re.compile(rf"[{HAN}]|#?{_LETTER}+(?:(?:['’&/-]|(?<=\d)[.:](?=\d)){_LET
 MAX_NAME_WORDS = 5
 MAX_NAME_LENGTH = 80
 
-# Words that hold a sentence together. A name that needs one of them is written in quotes.
-FUNCTION_WORDS = frozenset(
-    """
-    about above after again all already also although am an and another any anything anywhere are as at atop be
-    because been before being below beneath beside between both but by can can't cannot could currently did directly
-    do does doesn't don't each either else every everybody everyone everything except finally for from had has have
-    he he's her here him his how i'd i'll i'm i've if in initially inside instead into is isn't it it's its itself
-    just may maybe might must neither never no nobody none nor not nothing now on only onto or other others
-    otherwise please probably respectively shall she she's should since so some somewhere still such than that
-    that's the their them themselves then there there's these they they're this those though through till to too
-    under underneath unless until upon us was we we're we've were what when where whereas which while who whose will
-    with within without won't would yet you you'd you're your
-    """.split()  # noqa: SIM905
-)
-# These may stand inside a name, and "a" and "I" may be one: "box of books", "paint the shed", "Ward A".
-_JOINING_WORDS = frozenset({"of", "the"})
 _SEPARATOR = re.compile(r"(?<=[^\W\d_])[\s_.'’-]+(?=[^\W_])|(?<=\d)[\s_-]+(?=[^\W\d_])")
 
 
@@ -40,7 +27,7 @@ def fold(word: str) -> str:
 
 def is_function_word(word: str) -> bool:
     """A capital marks a name, as in "May" or "Will", only where the word is not an article or pronoun."""
-    return fold(word) in FUNCTION_WORDS and word not in ("May", "Will", "IT", "US", "OR", "An", "Can", "Do")
+    return fold(word) in LEXICON.function_words and word not in NAMES_TOO
 
 
 def is_plain_name(text: str) -> bool:
@@ -49,8 +36,8 @@ def is_plain_name(text: str) -> bool:
     return (
         bool(words)
         and not WORD.sub("", text).strip(" ")
-        and not any(is_function_word(word) and fold(word) not in _JOINING_WORDS for word in words)
-        and not {fold(words[0]), fold(words[-1])} & _JOINING_WORDS
+        and not any(is_function_word(word) and fold(word) not in JOINING_WORDS for word in words)
+        and not {fold(words[0]), fold(words[-1])} & JOINING_WORDS
     )
 
 
@@ -67,14 +54,6 @@ def name_words(name: str) -> list[str]:
 def mentioned(text: str, names: Iterable[str]) -> list[str]:
     """The names that stand in the text."""
     return list(dict.fromkeys(mentions(text, names)))
-
-
-def name_runs(text: str, names: Iterable[str]) -> list[tuple[str, ...]]:
-    """Each list of names in the text. A name that stands alone is a list of one."""
-    longest_first = sorted(names, key=len, reverse=True)
-    name = rf"(?<![a-z\d])(?:{'|'.join(map(re.escape, longest_first))})(?![a-z\d])"
-    found = re.findall(rf"{name}(?:(?:,? (?:and|or) |, |[、和])(?:the )?{name})*", text, re.IGNORECASE)
-    return [run for each in found if (run := tuple(mentions(each, longest_first)))]
 
 
 def mentions(text: str, names: Iterable[str]) -> list[str]:
@@ -96,4 +75,31 @@ def mentions(text: str, names: Iterable[str]) -> list[str]:
 
 def yes_or_no(answer: str) -> bool | None:
     word = fold(answer).strip(" .!。！")
-    return True if word in ("y", "yes", "ok", "nothing", "是", "可以") else False if word in ("n", "no", "不") else None
+    return True if word in LEXICON.yes else False if word in LEXICON.no else None
+
+
+def is_code(word: str) -> bool:
+    """Such as "b4" or "K-12", as opposed to a word, a number or a time."""
+    return word[:1].isalpha() and any(map(str.isdigit, word))
+
+
+def has_any(text: str, words: frozenset[str]) -> bool:
+    return not words.isdisjoint(map(fold, words_of(text)))
+
+
+def is_retraction(text: str) -> bool:
+    """ "Actually, Ann is also out at two" takes nothing back."""
+    said = f" {' '.join(map(fold, words_of(text)))} "
+    takes_back = any(f" {' '.join(words_of(phrase))} " in said for phrase in LEXICON.retractions)
+    return takes_back and not has_any(text, LEXICON.additions)
+
+
+def singular(word: str) -> str:
+    """Folded, and without the ending of a plural, a possessive or a verb's third person."""
+    word = fold(word).removesuffix("'s")
+    return re.sub(r"(?<=\w[sxo])es$|(?<=[cs]h)es$|(?<=\w[^\Wsui\d])s$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
+
+
+def stem(word: str) -> str:
+    """What "sander", "sanding" and "sands" share."""
+    return re.sub(r"(?<=[a-z]{2})([a-z])\1?(?:ing|er|or|ed|e)$", r"\1", re.sub(r"([a-z])\1$", r"\1", singular(word)))

@@ -16,16 +16,16 @@ ReadMore = Callable[[Reading, str, str], Reading]
 _MAX_ASKED = 8
 
 
-def with_answers(understood: Understanding, options: ReadOptions, read_more: ReadMore) -> Understanding:
+def with_answers(understood: Understanding, options: ReadOptions, given: Given, read_more: ReadMore) -> Understanding:
     """An answer that no question waits for is read as more of the task, so that none is lost."""
     for answer in filter(str.strip, [options.answers] if isinstance(options.answers, str) else options.answers):
-        understood = _answered(understood, answer.strip(), options.given, read_more)
+        understood = _answered(understood, answer.strip(), given, read_more)
     for _ in range(_MAX_ASKED):
         if not (options.ask and understood.draft.questions):
             break
         if not (answer := options.ask(understood.draft.questions[0].text).strip()):
             break
-        understood = _answered(understood, answer, options.given, read_more)
+        understood = _answered(understood, answer, given, read_more)
     return understood
 
 

@@ -1,7 +1,7 @@
 """What was made of a text: each statement with the words that it came from, and the words that gave none."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from llmp.domain.forms import Statement
@@ -14,11 +14,16 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Claim:
-    """`chance` is the probability of the statement's least likely token, where a model reports it."""
+    """The first span is the clause or sentence that the statement was read from.
+
+    `chance` is the probability of its least likely token, where a model reports that. `worked_out` holds the names and
+    values that a model made from the words of the other spans, as "90 minutes" from "twice as long".
+    """
 
     statement: Statement
     spans: tuple[Span, ...] = ()
     chance: float = field(default=1.0, compare=False)
+    worked_out: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,13 +48,17 @@ class Finding:
 
 @dataclass(frozen=True)
 class Part:
-    """A sentence and its claims. `by` says who wrote them. One from a file or an earlier result has no `span`."""
+    """A sentence and its claims. `by` says who wrote them. One from a file or an earlier result has no `span`.
+
+    `heading` is the line that it stands under or, for an answer, the question.
+    """
 
     sentence: str
     span: Span | None = None
     claims: tuple[Claim, ...] = ()
     unread: tuple[Unread, ...] = ()
     by: Literal["user", "model", "code"] = "user"
+    heading: Span | None = None
 
     @classmethod
     def of(cls, passage: Passage, span: Span | None = None) -> "Part":
@@ -83,6 +92,9 @@ class Reading:
     @property
     def unread(self) -> list[Unread]:
         return sorted({each for part in self.parts for each in part.unread}, key=lambda each: each.span)
+
+    def with_part(self, index: int, part: Part) -> "Reading":
+        return replace(self, parts=(*self.parts[:index], part, *self.parts[index + 1 :]))
 
     def words(self, span: Span) -> str:
         return self.text[span[0] : span[1]]

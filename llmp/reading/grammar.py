@@ -2,53 +2,36 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 
-from llmp.domain.forms import CORRECTION, Form, Slot, Template
+from llmp.domain.forms import Form, Slot, Template
+from llmp.language.lexicons.chinese import PARTICLES
 from llmp.language.numbers import whole_number
 from llmp.language.words import HAN, is_function_word, words_of
-from llmp.reading.evidence import Evidence
 
-NEXT_SENTENCE = "#"
 _MAX_NAME_WORDS = 4
 _MAX_HAN_CHARACTERS = 8
 _MAX_ITEMS = 200
 _IS_HAN = re.compile(f"[{HAN}]")
-_HAN_PARTICLES = "在把是都"
 
 
-@dataclass(frozen=True)
-class Wording:
-    """The texts that names are made from. `own` serves statements about one thing, and `shared` all others.
+def line_grammar(forms: Sequence[Form], text: str, values: Callable[[Form, str], Sequence[str]]) -> str | None:
+    """One statement, or the sign that the clause has no more. None if no form can be filled.
 
-    Without `has_lists`, a slot takes several names only if their order matters.
+    Names are made of the words of `text`. `values` gives those of one kind that a form may take.
     """
-
-    own: str
-    shared: str
-    may_correct: bool = False
-    has_lists: bool = True
-
-
-def line_grammar(forms: Sequence[Form], wording: Wording, evidence: Evidence, may_stop: bool) -> str | None:
-    """One statement, or with `may_stop` the sign that the sentence has no more. None if no form can be filled."""
-    verbs = _verbs(forms)
-    rules = _name_rules("name", wording.shared, verbs) | _name_rules("own", wording.own, verbs)
+    rules = _name_rules("name", text, _verbs(forms))
     value_rules: dict[str, str] = {}
-    items = min(len(words_of(wording.own)) + 20, _MAX_ITEMS)
 
-    def slot_rule(form: Form, template: Template, slot: Slot) -> str | None:
-        name, most = "own" if len(template.slots) == 1 else "name", items
+    def slot_rule(form: Form, slot: Slot) -> str | None:
+        name, most = "name", _MAX_ITEMS
         if slot.value_kind:
-            values = evidence.values(form, slot.value_kind)
-            if not values:
+            if not (options := values(form, slot.value_kind)):
                 return None
-            name = value_rules.setdefault(_choice(values), f"value{len(value_rules)}")
-            most = len(values) - 1 if slot.value_kind == "period" else items
+            name, most = value_rules.setdefault(_choice(options), f"value{len(value_rules)}"), len(options) - 1
         elif name not in rules:
             return None
-        if slot.shape == "one" or not most or (slot.shape == "each" and not wording.has_lists):
+        if slot.shape == "one" or not most:
             return name
         rules[f"{name}-{most}"] = f'{name} (", " {name}){{0,{most}}}'
         return f"{name}-{most}"
@@ -56,27 +39,22 @@ def line_grammar(forms: Sequence[Form], wording: Wording, evidence: Evidence, ma
     usable = []
     for form in forms:
         for template in form.templates:
-            slots = [rule for slot in template.slots if (rule := slot_rule(form, template, slot))]
+            slots = [rule for slot in template.slots if (rule := slot_rule(form, slot))]
             if len(slots) == len(template.slots):
                 usable.append(_sequence(template, slots))
     if not usable:
         return None
     rules |= {name: body for body, name in value_rules.items()}
     rules["statement"] = " | ".join(usable)
-    line = f'{_literal(CORRECTION)}? statement "\\n"' if wording.may_correct else 'statement "\\n"'
-    rules["root"] = f"{line} | {_literal(NEXT_SENTENCE)}?" if may_stop else line
+    rules["root"] = 'statement "\\n" | "#"?'
     return "\n".join(f"{name} ::= {body}" for name, body in rules.items())
-
-
-def without_stop(grammar: str) -> str:
-    return grammar.removesuffix(f" | {_literal(NEXT_SENTENCE)}?")
 
 
 def choice_grammar(options: Iterable[str]) -> str:
     return f"root ::= {_choice(options)}"
 
 
-def name_vocabulary(text: str) -> set[str]:
+def _name_words(text: str) -> set[str]:
     """The text's content words, also without a plural or possessive ending or an opening capital."""
     vocabulary = set()
     for word in words_of(text):
@@ -85,7 +63,7 @@ def name_vocabulary(text: str) -> set[str]:
             # "Prep-Hall" may be two names, but the parts of "K-1" are none.
             vocabulary |= set() if re.search(r"\d", word) else {*word.split("-"), *word.split("/")}
     vocabulary |= {word[0].lower() + word[1:] for word in vocabulary if word.istitle() and word[1:].isalpha()}
-    vocabulary |= {word[:-1] for word in vocabulary if re.fullmatch(r"[a-z]{3,}[^\Wsui]s", word)}
+    vocabulary |= {word[:-1] for word in vocabulary if re.fullmatch(r"[a-z]{2,}[^\Wsui]s", word)}
     # "Blocks 2 and 3" names Block 2.
     for label in re.findall(r"(\w{3,})s (?:[A-Za-z]{0,3}-?\d|[A-Z]\b)", text):
         vocabulary |= {label, label.removesuffix("e")}
@@ -105,9 +83,9 @@ def _verbs(forms: Sequence[Form]) -> set[str]:
 
 
 def _name_rules(name: str, text: str, verbs: set[str]) -> dict[str, str]:
-    vocabulary = name_vocabulary(text)
+    vocabulary = _name_words(text)
     spaced = sorted(word for word in vocabulary if not _IS_HAN.match(word))
-    han = sorted(vocabulary.difference(spaced, _HAN_PARTICLES))
+    han = sorted(vocabulary.difference(spaced, PARTICLES))
     rules, kinds, word = {}, [], f"{name}-word"
     if spaced:
         # In "three cooks", the number is no part of the name.
@@ -140,4 +118,4 @@ def _choice(options: Iterable[str]) -> str:
 
 
 def _literal(text: str) -> str:
-    return json.dumps("".join(filter(str.isprintable, text)), ensure_ascii=False)
+    return json.dumps("".join(c for c in text if c.isprintable() or c == "\n"), ensure_ascii=False)

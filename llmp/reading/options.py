@@ -41,7 +41,6 @@ class ReadOptions:
     ask: Ask | None = None
     answers: Sequence[str] = ()
     accept: bool = False
-    given: Given = nothing_given
     files: Sequence[str | Path | Attachment] = ()
     care: str | None = None
     anchor: Anchor = field(default_factory=Anchor)

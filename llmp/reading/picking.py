@@ -6,17 +6,16 @@ from dataclasses import replace
 
 from llmp.domain.folder import DomainFolder
 from llmp.errors import UnavailableError
+from llmp.llm.profile import profile_of
 from llmp.llm.protocol import Message, Model, Request
 from llmp.prompts import prompt
-from llmp.reading.evidence import has_cue
 from llmp.reading.grammar import choice_grammar
 from llmp.reading.typed import as_typed
 
 _NONE = "other"
 # The probability that makes a second choice worth a reading.
 _RIVAL = 0.05
-_SURE = 0.5
-_HEAD, _TAIL = 320, 160
+_HEAD, _TAIL, _STRONG_CHARACTERS = 320, 160, 8000
 _OFF_TOPIC = ("What is the tallest mountain in Chile?", "Draft a thank-you note to my neighbour for the plums.")
 
 
@@ -40,18 +39,14 @@ def pick_domains(text: str, folders: Sequence[DomainFolder], model: Model) -> It
         messages += [Message("user", example), Message("assistant", name)]
     # A task says what it is about at its start, and what it wants at its end.
     excerpt = text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]} … {text[-_TAIL:]}"
+    is_strong = profile_of(model).strong
     request = Request(
-        messages=(*messages, Message("user", excerpt)),
+        messages=(*messages, Message("user", text[:_STRONG_CHARACTERS] if is_strong else excerpt)),
         # Room for a reasoning model to think; under the grammar the reply is one word.
-        max_tokens=20 if model.takes_grammar else 2000,
+        max_tokens=20 if model.takes_grammar and not is_strong else 2000,
         fixed_messages=len(messages),
     )
-    cued = [name for name, folder in by_name.items() if any(has_cue(text, cue) for cue in folder.cues)]
-    options = [name for name, folder in by_name.items() if not folder.cues or not cued or name in cued]
-    reply = model.complete(replace(request, grammar=choice_grammar([*options, _NONE])))
-    if cued and reply.text == _NONE and (reply.confidence or 1.0) < _SURE:
-        # The model's favourite was closed to it, which does not put the task out of scope.
-        reply = model.complete(replace(request, grammar=choice_grammar(cued)))
+    reply = model.complete(replace(request, grammar=None if is_strong else choice_grammar([*by_name, _NONE])))
     answer = reply.text.casefold()
     named = [name for name in [*by_name, _NONE] if re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", answer)]
     if reply.cut_off or len(named) != 1:

@@ -1,41 +1,13 @@
-"""Reuse one reading for later sentences of the same shape: "b4 is on b1" also reads "b7 is on b2"."""
+"""Reuse one reading for later clauses of the same shape: "b4 is on b1" also reads "b7 is on b2"."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from llmp.domain.forms import UNNAMED, Slot, Statement
 from llmp.domain.values import VALUE_KINDS
-from llmp.language.words import is_plain_name, name_key, words_of
-
-
-class KnownNames:
-    """The names read so far, and the types of the slots that each has stood in."""
-
-    def __init__(self) -> None:
-        self._spellings: dict[str, str] = {}
-        self._types: dict[str, set[str]] = {}
-
-    @property
-    def names(self) -> list[str]:
-        return list(self._spellings.values())
-
-    def add(self, statements: Iterable[Statement]) -> None:
-        for slot, words in (pair for statement in statements for pair in statement.filled()):
-            if not slot.value_kind and words != UNNAMED:
-                self._spellings[name_key(words)] = words
-                self._types.setdefault(name_key(words), set()).update(slot.types)
-
-    def types_of(self, name: str) -> set[str]:
-        return self._types.get(name_key(name), set())
-
-    def may_stand_for(self, old: str, new: str, slot: Slot) -> bool:
-        """A name never seen before must look like the old one: with other digits, or capitals where it had them."""
-        if re.sub(r"\d+", "0", old) == re.sub(r"\d+", "0", new):
-            return True
-        if types := self._types.get(name_key(new)):
-            return bool(types & {*slot.types, *self._types.get(name_key(old), ())})
-        return all(word[0].isupper() or word == "of" for name in (old, new) for word in words_of(name))
+from llmp.language.words import is_plain_name, words_of
+from llmp.reading.coverage import Names
 
 
 @dataclass(frozen=True)
@@ -46,7 +18,7 @@ class Shape:
     holes: tuple[tuple[str, Slot], ...]
     statements: tuple[Statement, ...]
 
-    def read(self, sentence: str, known: KnownNames) -> list[Statement] | None:
+    def read(self, sentence: str, known: Names) -> list[Statement] | None:
         if not (found := self.pattern.fullmatch(_bare(sentence))):
             return None
         replacements = {}
@@ -55,7 +27,7 @@ class Shape:
                 fits = VALUE_KINDS[slot.value_kind].parse(new) is not None
             else:
                 new = re.sub(r"^[Tt]he ", "", new)
-                fits = is_plain_name(new) and known.may_stand_for(old, new, slot)
+                fits = is_plain_name(new) and _may_stand_for(old, new, slot, known)
             if not fits:
                 return None
             replacements[old] = new
@@ -80,4 +52,13 @@ def learn_shape(sentence: str, statements: Sequence[Statement]) -> Shape | None:
 
 
 def _bare(sentence: str) -> str:
-    return sentence.rstrip(".;,。； ")
+    return re.sub(r"^(?:and|with) ", "", sentence).rstrip(".;,。； ")
+
+
+def _may_stand_for(old: str, new: str, slot: Slot, known: Names) -> bool:
+    """A name never seen before must look like the old one: with other digits, or capitals where it had them."""
+    if re.sub(r"\d+", "0", old) == re.sub(r"\d+", "0", new):
+        return True
+    if types := known.types_of(new):
+        return bool(types & {*slot.types, *known.types_of(old)})
+    return all(word[0].isupper() or word == "of" for name in (old, new) for word in words_of(name))

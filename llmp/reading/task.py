@@ -17,9 +17,9 @@ from llmp.llm.usage import Usage
 from llmp.reading.answers import with_answers
 from llmp.reading.care import parse_care
 from llmp.reading.claims import Finding, Reading
+from llmp.reading.loop import Loop
 from llmp.reading.options import MAX_TASK_CHARACTERS, ReadOptions
 from llmp.reading.picking import pick_domains
-from llmp.reading.reader import Reader
 from llmp.reading.understanding import Understanding, understand
 from llmp.results import Result
 
@@ -64,7 +64,7 @@ def _read(
         model, care = usage.meter(models.main, "read"), parse_care(options.care)
 
         def more(folder: DomainFolder, reading: Reading, text: str, asked: str = "") -> Reading:
-            return Reader(folder, model, options.progress, care).extend(options.on_part, reading, text, asked)
+            return Loop(folder, model, options, care, files.passages).extend(reading, text, asked)
 
         def read_in(folder: DomainFolder) -> Understanding:
             text = files.rest(folder)
@@ -74,7 +74,7 @@ def _read(
 
         if (understood := read_in(folder)).draft.questions:
             understood = next((other for other in map(read_in, rivals) if other.draft.scene), understood)
-        understood = with_answers(understood, replace(options, given=files.passages), partial(more, understood.folder))
+        understood = with_answers(understood, options, files.passages, partial(more, understood.folder))
     parts = understood.reading.parts[len(earlier.parts) :]
     usage.note("read", sentences=len(parts), sentences_by_model=sum(part.by == "model" for part in parts))
     return replace(understood, left_out=files.given(understood.folder).unread)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from llmp.domain.building import Draft, Question, build
 from llmp.domain.folder import DomainFolder
 from llmp.domain.statements import Passage, nearest_form, parse_readback
-from llmp.reading.moods import around_retraction
+from llmp.language.lexicons import LEXICON
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def as_typed(text: str, folder: DomainFolder) -> Typed | None:
         return None
     # "Sorry, sawing takes 8 min" fits a form, as a list of two tasks.
     lists = [each.names() for passage in passages for each in passage.statements if len(list(each.split())) > 1]
-    if any(around_retraction(names[0]) == ["", ""] for names in lists):
+    if any(names[0].casefold() in LEXICON.retractions for names in lists):
         return None
     openings = (template.wordings[0][0] for form in folder.forms for template in form.templates)
     tags = tuple(opening.partition(":")[0] + ":" for opening in openings if ":" in opening)

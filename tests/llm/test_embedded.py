@@ -21,8 +21,8 @@ from llmp.llm.protocol import Message, Request
 from llmp.llm.remote import RemoteModel
 from llmp.llm.servers import Server
 from llmp.llm.structured import ask_json
-from llmp.reading.evidence import Evidence
-from llmp.reading.grammar import Wording, line_grammar
+from llmp.reading.grammar import line_grammar
+from llmp.reading.values import offered_values
 
 CITIES = 'root ::= "The capital of France is " ("Rome" | "Paris" | "Oslo") "."'
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
@@ -188,7 +188,11 @@ def test_the_engine_holds_a_reply_to_each_domains_grammar(model, domain):
     forms = open_domain(domain)[0].forms
     sentence = 'Zoë\'s "blue" C++ book, 厨房 and Bay 2 take 20 min, Monday 9-10.'
     singles = [form for form in forms if all(slot.shape == "one" for slot in form.slots)] or forms
-    grammar = line_grammar(singles, Wording(sentence, sentence), Evidence(sentence), may_stop=False)
+    grammar = line_grammar(
+        [form for form in singles if not form.is_general],
+        sentence,
+        lambda form, kind: [sentence[start:end] for start, end in offered_values(sentence, kind, True)],
+    ).removesuffix(' | "#"?')
     messages = (Message("user", "Take notes."), Message("assistant", f"# {sentence}\n"))
     reply = model.complete(Request(messages=messages, max_tokens=120, grammar=grammar))
     assert parse_statement(reply.text, forms)

@@ -1,21 +1,20 @@
-"""The guards and the extra work on doubtful sentences. The model is scripted, so these show control flow alone."""
+"""The kinds of extra work. The model is scripted, so these show control flow alone."""
 
 import json
 
 import pytest
 
-from llmp import InputError, pipeline
+from llmp import InputError
 from llmp.cli.main import main
 from llmp.llm.protocol import Reply
 from llmp.reading.lessons import all_lessons
-from llmp.reading.options import ReadOptions
-from tests.scripted import ScriptedModel
+from tests.reading.support import ERRAND, MUG, NO_FAULTS, notes, read
 
 SCENE = "The robot and a mug are in the hall. "
 START = "now: the robot is in hall\nnow: mug is in hall"
 TASK = f"{SCENE}The den or, better, the study should get it."
 DEN, STUDY = (f"goal: mug is in {room}" for room in ("den", "study"))
-UNSURE_DEN = Reply(text=DEN, confidence=0.1)
+HALL = "now: the robot is in hall"
 
 
 @pytest.fixture(autouse=True)
@@ -23,101 +22,44 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LLMP_HOME", str(tmp_path))
 
 
-def read(text, *replies, care=None, domain="delivery", ask=None, takes_grammar=True):
-    model = ScriptedModel(*replies, takes_grammar=takes_grammar)
-    return pipeline.translate(text, ReadOptions(domain=domain, model=model, care=care, ask=ask)), model
-
-
-@pytest.mark.parametrize(
-    ("rule", "reply", "words"),
-    [
-        ("It must never enter the hall twice.", "nothing", "never enter the hall"),
-        ("Keep the mug out of the hall.", "goal: mug is in hall", "Keep the mug out"),
-        ("Be done in ten minutes.", "nothing", "ten minutes"),
-        ("Mind the X9 too.", "nothing", "X9"),
-    ],
-)
-def test_what_the_domain_cannot_say_becomes_a_question(rule, reply, words):
-    result, _ = read(f"{SCENE}Take it to the den. {rule}", START, DEN, reply, *["nothing"] * 4)
-    assert result.status == "needs_input"
-    assert words in result.questions[0]
-
-
-def test_the_user_can_let_such_a_rule_go():
-    result, _ = read(f"{SCENE}Take it to the den. Be done by noon.", START, DEN, "nothing", ask=lambda _: "nothing")
-    assert result.status == "valid"
-
-
-def test_a_thing_that_drops_out_of_the_goal_becomes_a_question():
-    text = "The robot, a mug and a cup are in the hall. Take the mug and the cup to the den."
-    result, _ = read(text, f"{START}\nnow: cup is in hall", DEN)
-    assert "cup" in result.questions[0]
-
-
-def test_a_value_has_one_meaning_and_an_unsure_line_needs_fresh_words():
-    lines = Reply(text="Ann is busy 9-10\nthe meeting is for Ann", confidence=0.2)
-    result, _ = read("Ann is out 9-10.", lines, "Ann is busy 9-10", domain="meeting")
-    assert result.reading[0].statements == ("Ann is busy 9-10",)
-
-
 def test_a_sure_reading_costs_nothing_more():
-    _, model = read(TASK, START, STUDY, care="think,vote,search")
+    _, model = read(MUG, HALL, ERRAND, care="think,search")
     assert len(model.requests) == 2
 
 
 def test_thinking_comes_before_the_second_reading():
-    result, model = read(TASK, START, UNSURE_DEN, " The study is wanted.", STUDY, care="think")
-    assert "(item-at mug study)" in result.problem_pddl
-    assert model.requests[-1].messages[-1].text.endswith("The study is wanted.\n")
+    result, model = read(f"{SCENE}Whisk it denwards.", START, "nothing", " It goes there.", "nothing", care="think")
+    assert model.requests[-1].messages[-1].text.endswith("In plain words, this means: It goes there.\n")
+    assert result.status == "needs_input"
 
 
-def test_the_majority_wins_a_vote_and_without_one_the_user_is_asked():
-    result, model = read(TASK, START, UNSURE_DEN, STUDY, STUDY, care="vote")
-    assert "(item-at mug study)" in result.problem_pddl
-    assert [request.seed for request in model.requests[2:]] == [1, 2]
-
-    result, _ = read(TASK, START, UNSURE_DEN, STUDY, "goal: mug is in hall", care="vote")
-    assert "den" in result.questions[0]
-    assert "study" in result.questions[0]
+def test_a_search_reads_more_clauses_again():
+    unsure = [Reply(text=f"now: {name} is in hall", confidence=0.05) for name in ("P1", "P2", "P3")]
+    text = "P1 hums in the hall. P2 glows in the hall. P3 ticks in the hall."
+    assert len(read(text, *unsure, *["nothing"] * 3)[1].requests) == 5
+    assert len(read(text, *unsure, *["nothing"] * 3, care="search")[1].requests) == 6
 
 
-def test_the_search_goes_back_from_a_reading_that_leads_nowhere():
-    text = "Q1 is beneath Q2. Swap them."
-    first, goal = "now: Q1 is on the table\nnow: Q1 is on Q2", "goal: Q1 is on Q2"
-    unmended = [first, goal, first, goal]
-    dead_end = ["now: Q2 is on Q1\nnow: Q1 is on Q2", goal, goal]
-    assert read(text, *unmended, domain="blocks")[0].status == "needs_input"
-    result, _ = read(text, *unmended, *dead_end, "now: Q2 is on Q1", care="search", domain="blocks")
-    assert result.reading[0].statements == ("now: Q2 is on Q1",)
+def test_two_readings_have_to_agree_in_a_vote():
+    other = notes(HALL, "now: mug is in study\ngoal: mug is in kitchen")
+    result, model = read(MUG, notes(HALL, ERRAND), NO_FAULTS, other, care="vote", strong=True)
+    assert result.provisional and "goal: mug is in kitchen" in result.questions[0]
+    assert model.requests[-1].seed == 1
+    assert read(MUG, HALL, ERRAND, HALL, ERRAND, care="vote")[0].status == "valid"
 
 
-def test_the_critic_looks_twice_at_most():
-    result, model = read(TASK, START, DEN, "2: invented", STUDY, "2: missing", STUDY, care="critic")
-    assert "(item-at mug study)" in result.problem_pddl
-    assert not model.replies
+def test_the_critic_gives_a_small_model_the_second_look():
+    fault = json.dumps({"faults": [{"number": 2, "fault": "A cup is lost."}]})
+    result, _ = read(MUG, HALL, ERRAND, fault, care="critic")
+    assert result.provisional and "A cup is lost." in result.questions[0]
 
 
-def test_extra_work_ends_with_the_budget():
-    wordy = Reply(text="...", completion_tokens=400)
-    _, model = read(TASK, START, UNSURE_DEN, wordy, DEN, care="think,vote,critic")
-    assert len(model.requests) == 4
-
-
-def test_a_strong_model_reads_parts_and_then_their_conflict():
-    def notes(number, *statements):
-        return json.dumps({"sentences": [{"number": number, "statements": statements}]})
-
-    text = f"{SCENE}{'What a lovely house this is! ' * 21}It belongs in the den."
-    replies = [
-        notes(1, *START.split("\n")),
-        notes(23, "now: mug is in den"),
-        notes(1, *START.split("\n")),
-        notes(23, DEN),
-    ]
-    result, model = read(text, *replies, care="parts", takes_grammar=False)
-    assert "Names so far: hall, mug" in model.requests[1].messages[-1].text
-    assert "The robot and" not in model.requests[1].messages[-1].text
+def test_a_strong_model_reads_in_parts():
+    chat = [{"unread": [{"words": "What a lovely house", "reason": "aside"}]}] * 20
+    text = f"{SCENE}{'What a lovely house this is! ' * 20}It belongs in the den."
+    result, model = read(text, notes(START, *chat), notes(DEN, first=22), NO_FAULTS, care="parts", strong=True)
     assert result.status == "valid"
+    assert ["It belongs" in request.messages[-1].text for request in model.requests[:2]] == [False, True]
 
 
 def test_a_users_edit_becomes_a_lesson_that_can_be_listed_and_deleted(capsys):
@@ -136,11 +78,11 @@ def test_a_users_edit_becomes_a_lesson_that_can_be_listed_and_deleted(capsys):
 
 
 def test_a_mended_reading_becomes_a_lesson_only_if_lessons_are_on():
-    replies = ["now: the robot is in hall", DEN, START]
-    assert read(TASK, *replies)[0].status == "valid"
+    replies = [notes(HALL, "mug -> study"), notes(ERRAND, first=2), NO_FAULTS]
+    assert read(MUG, *replies, strong=True)[0].status == "valid"
     assert all_lessons() == []
-    read(TASK, *replies, care="lessons")
-    assert [(each.source, "\n".join(each.statements)) for each in all_lessons()] == [("checker", START)]
+    read(MUG, *replies, care="lessons", strong=True)
+    assert [(each.source, "\n".join(each.statements)) for each in all_lessons()] == [("checker", ERRAND)]
 
 
 def test_an_unknown_kind_of_care_is_named():

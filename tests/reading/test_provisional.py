@@ -69,9 +69,3 @@ def test_more_text_is_read_against_an_earlier_reading():
     assert (
         pipeline.solve(pipeline.pose(more, Usage()), SolveOptions()).steps[-1].text.startswith("Set mug down in hall")
     )
-
-
-def test_passages_from_files_come_first_and_the_text_may_be_empty():
-    given = parse_readback(ERRAND, DELIVERY.forms)[0]
-    result = pipeline.translate("", ReadOptions(domain="delivery", given=lambda folder, said: given))
-    assert (result.status, len(result.reading)) == ("valid", 3)

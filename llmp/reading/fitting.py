@@ -1,0 +1,138 @@
+"""What code can do about a small model's slips, with the worked examples as the judge and at no cost in tokens."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import permutations
+
+from llmp.domain.folder import DomainFolder
+from llmp.domain.forms import Form, Slot, Statement
+from llmp.domain.objects import Objects
+from llmp.language.lexicons import LEXICON
+from llmp.language.words import has_any, mentioned, name_key, singular, words_of
+from llmp.reading.coverage import Names
+from llmp.reading.matching import fillers_of, match, stems
+from llmp.reading.vocabulary import Vocabulary
+
+_PRESENT_TAGS = ("now:", "start:")
+_BARE_WORDS = 9
+_MOST_SLOTS = 4
+
+
+def in_mood(forms: Sequence[Form], clause: str, lead: str, has_wished: bool) -> list[Form]:
+    """Before any wish, "the mug is in the hall" says how things stand. Under "What I want:", it is a wish."""
+    is_bare = len(words_of(clause)) <= _BARE_WORDS and not has_any(f"{lead} {clause}", LEXICON.present)
+    if has_any(lead, LEXICON.wishes) and is_bare and "to" not in words_of(clause):
+        return [form for form in forms if not str(form.templates[0]).startswith(_PRESENT_TAGS)]
+    is_plain = has_any(clause, LEXICON.copulas) and not has_any(clause, LEXICON.wishes | {"to", "for", "until", "so"})
+    return [form for form in forms if not form.is_goal] if is_plain and not has_wished else list(forms)
+
+
+def siblings(statement: Statement, forms: Sequence[Form], folder: DomainFolder) -> Iterator[Statement]:
+    """The same names and values in another form, or in each other's slots."""
+    slots = statement.template.slots
+
+    def takes(new: Slot, old: Slot) -> bool:
+        if new.value_kind or old.value_kind:
+            return new.value_kind == old.value_kind and (new.shape != "one" or len(statement.fillers[old.name]) == 1)
+        is_related = any(folder.are_related(one, other) for one in new.types for other in old.types)
+        keeps_order = (new.shape == "ordered") == (old.shape == "ordered")
+        return is_related and keeps_order and (new.shape != "one" or len(statement.fillers[old.name]) == 1)
+
+    for form in sorted(forms, key=lambda form: form != statement.form) if len(slots) <= _MOST_SLOTS else ():
+        for template in (each for each in form.templates if len(each.slots) == len(slots)):
+            for order in (each for each in permutations(slots) if all(map(takes, template.slots, each))):
+                fillers = {
+                    new.name: statement.fillers[old.name] for new, old in zip(template.slots, order, strict=True)
+                }
+                if (form, fillers) != (statement.form, statement.fillers):
+                    literals = tuple(wordings[0] for wordings in template.wordings)
+                    yield replace(statement, form=form, template=template, literals=literals, fillers=fillers)
+
+
+def refitted(statements: list[Statement], forms: Sequence[Form], folder: DomainFolder) -> Iterator[list[Statement]]:
+    """The statements with one of them changed for a sibling."""
+    for index, statement in enumerate(statements):
+        for sibling in (
+            siblings(statement, forms, folder) if statement.template.slots else twins(statement, forms, folder)
+        ):
+            yield [*statements[:index], sibling, *statements[index + 1 :]]
+
+
+def has_type_conflict(statements: Sequence[Statement], folder: DomainFolder) -> bool:
+    """Whether the last statement uses a name as something else than the others do."""
+    names = set(map(name_key, statements[-1].names()))
+    sharing = [each for each in statements if names.intersection(map(name_key, each.names()))]
+    return any(name_key(name) in names for _, name in Objects(folder, sharing).conflicts)
+
+
+def contradicts(statement: Statement, others: Sequence[Statement]) -> bool:
+    """Whether another statement settles the same thing differently, as a second starting place does."""
+
+    def settled(of: Statement) -> dict[tuple[str, ...], list[str]]:
+        return {
+            (*each.form.settles[:1], *(name_key("".join(each.fillers.get(s, ()))) for s in each.form.settles[1:])): [
+                name_key(words) for _, words in each.filled()
+            ]
+            for each in (of.split() if of.form.settles else ())
+        }
+
+    own = settled(statement)
+    return any(own.get(subject, how) != how for other in others for subject, how in settled(other).items())
+
+
+def is_circular(statement: Statement, clause: str) -> bool:
+    """As "the hall is in the hall" is, and "mug is in mug shelf" where the clause has no such shelf."""
+    names = statement.names()
+    made_up = [name for name in names if " " in name and not mentioned(clause, [name])]
+    holds_another = any(other.islower() and other in name.split() for name in made_up for other in names)
+    return holds_another or len(set(map(name_key, names))) < len(names)
+
+
+def twins(statement: Statement, forms: Sequence[Form], folder: DomainFolder) -> Iterator[Statement]:
+    """The siblings that a model most often means: the same names the other way round, or as a goal for a fact."""
+    for other in siblings(statement, forms, folder):
+        is_mirrored = other.form.is_goal != statement.form.is_goal and other.names() == statement.names()
+        if other.form == statement.form or (is_mirrored and _wording(other) == _wording(statement)):
+            yield other
+
+
+def with_known_names(statement: Statement, clause: str, names: Names, vocabulary: Vocabulary) -> Statement:
+    """Takes "the booth" for the one spray booth named before. The checks then have the user confirm that.
+
+    A word that the examples put beside names, as the "block" of "red block", is no part of what tells names apart.
+    """
+    beside = {stem for word in vocabulary.kinds | vocabulary.words_for([statement], False) for stem in stems(word)}
+    meant = {}
+    for _, slot, name in fillers_of([statement]):
+        if slot.value_kind or names.types_of(name):
+            continue
+        own = set(stems(name))
+        # The model may string a known name together with another one of the clause.
+        is_pieced_together = not mentioned(clause, [name]) and all(map(names.types_of, name.split()))
+        alike = [
+            known
+            for known in names.spellings.values()
+            if names.types_of(known) & set(slot.types) and known not in statement.names()
+            if own <= (its := set(stems(known))) or (its < own and (own - its <= beside or is_pieced_together))
+        ]
+        is_plural = len(alike) == 1 and singular(name) == singular(alike[0])
+        if len(alike) == 1 and not is_plural:
+            both = [statement, statement.with_words({name: alike[0]})]
+            if own > set(stems(alike[0])) or len(match(clause, both).left) == len(match(clause, both[:1]).left):
+                meant[name] = alike[0]
+    return statement.with_words(meant)
+
+
+def with_near_referent(statement: Statement, clause: str, near: Sequence[str], names: Names) -> Statement:
+    """In "Oak is on the table, with Elm on it", "it" is no block of an earlier sentence."""
+    meant = {}
+    for (_, slot, name), missing in match(clause, [statement]).lacking.items():
+        is_borrowed = len(missing) == len(stems(name)) or any(map(str.isdigit, missing))
+        fitting = [each for each in near if names.types_of(each) == set(slot.types) and each not in statement.names()]
+        if is_borrowed and fitting and name not in near and has_any(clause, LEXICON.pronouns):
+            meant[name] = fitting[0]
+    return statement.with_words(meant)
+
+
+def _wording(statement: Statement) -> list[str]:
+    return [wordings[0].rpartition(":")[2] for wordings in statement.template.wordings]

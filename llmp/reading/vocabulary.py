@@ -1,0 +1,157 @@
+"""What a domain's forms and worked examples teach about words: which belong with which statements."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from llmp.domain.folder import DomainFolder
+from llmp.domain.forms import Form, Statement
+from llmp.domain.statements import Passage, parse_readback
+from llmp.domain.values import TIME_KINDS
+from llmp.errors import InputError
+from llmp.language.lexicons import LEXICON
+from llmp.language.words import fold, has_any, singular
+from llmp.reading.matching import Filler, Match, Word, match, words_in
+
+PROPER_NAME = "<name>"
+NEUTRAL, MARKED, PRONOUNS, WISHES = (
+    frozenset(map(singular, words))
+    for words in (LEXICON.neutral, LEXICON.marked | LEXICON.negations, LEXICON.pronouns, LEXICON.wishes)
+)
+
+_CHOICE = re.compile(r"\[([^\[\]]*)\]")
+# A word points to a form if this share of the wordings that have it are of that form.
+_TELLING, _FEWEST_WAYS = 0.12, 4
+_NEVER_TELLING = NEUTRAL | PRONOUNS | {PROPER_NAME, singular("has")}
+
+
+@dataclass
+class Vocabulary:
+    """Words are kept by the forms that their example was read as, and by whether it had a negation.
+
+    `keys` holds, for a form that no example states without a telling word, those words. `stated` has the
+    words of all statements' examples, and `signals` those of each form's own words that few others have.
+    """
+
+    forms: list[Form]
+    kinds: set[str]
+    words: dict[tuple[frozenset[str], bool], set[str]] = field(default_factory=lambda: defaultdict(set))
+    asides: list[tuple[set[str], bool]] = field(default_factory=list)
+    links: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
+    keys: dict[str, set[str]] = field(default_factory=dict)
+    stated: set[str] = field(default_factory=set)
+    signals: dict[str, set[str]] = field(default_factory=dict)
+
+    @cached_property
+    def has_times(self) -> bool:
+        return any(slot.value_kind in TIME_KINDS for form in self.forms for slot in form.slots)
+
+    def words_for(self, statements: Iterable[Statement], is_negated: bool) -> set[str]:
+        names = {each.form.name for each in statements}
+        fitting = (words for (forms, negated), words in self.words.items() if forms <= names and negated == is_negated)
+        return set[str]().union(*fitting)
+
+    def is_aside(self, words: set[str], is_negated: bool, is_beside_facts: bool) -> bool:
+        """Whether one remark that changes nothing has all these words, and they could not just as well state a fact."""
+        # What a form without slots says leaves no name behind, so only its own words show that it is missing.
+        slotless = (self.signals[form.name] for form in self.forms if not form.slots)
+        if any((words - WISHES) & keys for keys in slotless) or (is_beside_facts and words & WISHES):
+            return False
+        is_telling = bool(words - MARKED - PRONOUNS - (self.stated - WISHES))
+        return is_telling and any(words <= its | WISHES and negated == is_negated for its, negated in self.asides)
+
+    def misled(self, found: Match) -> list[Word]:
+        """The words that lead up to a name in a slot that they do not lead to."""
+        return [link for link, fillers in found.links if not any(self._allows(link, each) for each in fillers)]
+
+    def _allows(self, link: Word, filler: Filler) -> bool:
+        """ "From" leads to where a thing is, and not to where it goes."""
+        word, form = fold(link.text), filler.statement.form
+        others = (self.links[form.name, slot.name] for slot in form.slots if slot.types == filler.slot.types)
+        is_telling = word in LEXICON.directions or (word not in LEXICON.neutral and any(word in its for its in others))
+        return not is_telling or word in self.links[form.name, filler.slot.name]
+
+    def is_signalled(self, form: Form, clause: str) -> bool:
+        return any(singular(word.text) in self.signals[form.name] for word in words_in(clause))
+
+    def open_forms(self, text: str) -> list[Form]:
+        words = {singular(word.text) for word in words_in(text)}
+        return [form for form in self.forms if form.name not in self.keys or words & self.keys[form.name]]
+
+
+def learn_vocabulary(folder: DomainFolder, lessons: Sequence[Passage] = ()) -> Vocabulary:
+    """Where the folder has a bank of examples, a small model is offered only the forms that some example shows."""
+    bank, strays = parse_readback(folder.example_bank, folder.forms)
+    if strays:
+        raise InputError(f'{folder.name}/examples.txt:{strays[0][0]}: "{strays[0][1]}" fits no form.')
+    examples = [*bank, *(passage for example in folder.examples for passage in example), *lessons]
+    shown = {each.form for passage in examples for each in passage.statements}
+    forms = [form for form in folder.forms if not form.is_general and (form in shown or not bank)]
+    types = {kind for form in forms for slot in form.slots if not slot.value_kind for kind in slot.types}
+    learned = Vocabulary(forms, set(map(singular, types)))
+    learned.asides += [(set(map(singular, aside.split())), False) for aside in sorted(LEXICON.asides)]
+    ways: dict[str, list[set[str]]] = defaultdict(list)
+    for form in forms:
+        _learn_form(learned, form)
+    for number, example in enumerate(examples):
+        names = frozenset(each.form.name for each in example.statements)
+        remarks: dict[bool, set[str]] = defaultdict(set)
+        for sentence in _variants(example.sentence) if number < len(bank) else [example.sentence]:
+            found, is_negated = match(sentence, example.statements), has_any(sentence, LEXICON.negations)
+            words = {PROPER_NAME if is_proper(word, sentence) else singular(word.text) for word in found.left}
+            (learned.words[names, is_negated] if names else remarks[is_negated]).update(words)
+            for link, (filler, *others) in found.links:
+                for each in () if others and filler.statement.form == others[0].statement.form else (filler, *others):
+                    learned.links[each.statement.form.name, each.slot.name].add(fold(link.text))
+            if len(names) == 1 and number < len(bank):
+                ways[min(names)].append(words)
+        learned.asides += [(words, is_negated) for is_negated, words in remarks.items()]
+    learned.stated = set[str]().union(*learned.words.values())
+    counts = Counter(word for its in ways.values() for way in its for word in way)
+    for form in forms:
+        its = Counter(word for way in ways[form.name] for word in way - _NEVER_TELLING)
+        own = {singular(word.text) for word in words_in(_fixed_words(form))} - _NEVER_TELLING
+        learned.signals[form.name] = {w for w in own - learned.kinds if its[w] >= 2 * _TELLING * counts[w]}
+        if len(ways[form.name]) >= _FEWEST_WAYS and (keys := _keys(own, ways[form.name], its, counts)):
+            learned.keys[form.name] = keys
+    return learned
+
+
+def is_proper(word: Word, clause: str) -> bool:
+    """Capitalised, though it opens nothing."""
+    before = clause[: word.start].rstrip(" \"'(")
+    is_capitalised = word.text.istitle() and fold(word.text) not in LEXICON.speaker
+    return is_capitalised and bool(before) and before[-1] not in ":.!?"
+
+
+def _learn_form(learned: Vocabulary, form: Form) -> None:
+    for template in form.templates:
+        fixed = " ".join(wording for wordings in template.wordings for wording in wordings)
+        words = {singular(word.text) for word in words_in(fixed)}
+        learned.words[frozenset({form.name}), has_any(fixed, LEXICON.negations)].update(words)
+        for slot, wordings in zip(template.slots, template.wordings, strict=False):
+            for wording in wordings:
+                leading = [fold(word.text) for word in words_in(wording) if word.text not in ("the", "of")]
+                learned.links[form.name, slot.name].update(leading[-1:])
+
+
+def _fixed_words(form: Form) -> str:
+    """Without a tag such as "goal:"."""
+    return " ".join(wording.rpartition(":")[2] for t in form.templates for each in t.wordings for wording in each)
+
+
+def _keys(own: set[str], ways: Sequence[set[str]], its: Counter[str], counts: Counter[str]) -> set[str]:
+    """The words that point to a form. None, unless each wording of the form has one."""
+    if own & MARKED and all(way & MARKED for way in ways):
+        return its.keys() & MARKED
+    keys = {word for word in its if its[word] >= _TELLING * counts[word]}
+    return keys if all(way & keys for way in ways) else set()
+
+
+def _variants(sentence: str) -> Iterator[str]:
+    """Enough wordings of "[Bring|Take] it [to|into] the den" to use each choice once."""
+    pieces = [piece.split("|") if at % 2 else [piece] for at, piece in enumerate(_CHOICE.split(sentence))]
+    for number in range(max(map(len, pieces))):
+        yield " ".join("".join(piece[number % len(piece)] for piece in pieces).split())
