@@ -71,7 +71,9 @@ class WholeReader:
         self.slips: dict[int, list[Finding]] = {}
         self._folder, self._model, self._progress, self._thinks = folder, model, progress, thinks
         examples = "\n\n".join(write_readback(example) for example in (*folder.examples, lessons) if example)
-        self._system = Message("system", prompt("whole", examples=examples, **_described(folder)))
+        slots = (slot for form in folder.forms if not form.is_general for slot in form.slots if not slot.value_kind)
+        types = ", ".join(dict.fromkeys(kind for slot in slots for kind in slot.types))
+        self._system = Message("system", prompt("whole", examples=examples, types=types, **_described(folder)))
         self._wanted: list[int] = []
         self._given = _from_files(given)
 
