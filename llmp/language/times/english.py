@@ -1,7 +1,7 @@
 """The words of time in English. `lexicon.py` says what each name holds."""
 
+from llmp.language.lexicons import LEXICON
 from llmp.language.numbers import NUMBER
-from llmp.language.words import FUNCTION_WORDS
 
 # Clock times
 _ONES = "one|two|three|four|five|six|seven|eight|nine"
@@ -87,7 +87,7 @@ AFTER_UNIT = f"{AND_A_BIT}(?! (?:of )?(?:an? )?<unit>)"
 NOT_AMOUNT = rf"\b(?:of|{_STRESSES}|working|business|work)\b"
 ONE = ("a", "an")
 # The number is minutes only if it counts nothing else, as it does in "an hour and twenty chairs".
-HOURS_AND = rf"(an|{NUMBER}) hours? and ({NUMBER})(?=[^\w -]|$| (?:{'|'.join(sorted(FUNCTION_WORDS))})\b)"
+HOURS_AND = rf"(an|{NUMBER}) hours? and ({NUMBER})(?=[^\w -]|$| (?:{'|'.join(sorted(LEXICON.function_words))})\b)"
 HOURS_MINUTES = r"(\d{1,2})(?: ?h(?:rs?|ours?)? ?([0-5]\d)|:([0-5]\d) ?h(?:rs?|ours?)?)"
 OR_UP_TO = " to | or "
 AFTER_HOUR = r" ?[ap]\.?m\b| o'clock"
