@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from llmp.domain.corrections import replaced_by, rest_of
 from llmp.domain.folder import DomainFolder
@@ -12,9 +13,8 @@ from llmp.domain.rules import Call, Constant
 from llmp.domain.timeline.mentions import Mention
 from llmp.domain.timeline.rule_terms import TimeTerms
 from llmp.domain.timeline.spells import Times
-from llmp.domain.values import TIME_KINDS, Term, decimal_number
+from llmp.domain.values import TIME_KINDS, VALUE_KINDS, Term, decimal_number
 from llmp.errors import InputError
-from llmp.language.numbers import whole_number
 from llmp.language.times.periods import parse_moment
 from llmp.language.words import name_key, name_words
 from llmp.pddl.model import And, Atom, Problem
@@ -128,9 +128,9 @@ def _term(slot: Slot, words: str, objects: Objects) -> Term:
     if slot.value_kind == "decimal":
         # The rules have only whole numbers, so they can do no more than hand this one on.
         return ("decimal", str(decimal_number(words)))
-    value = whole_number(words)
+    value = VALUE_KINDS[slot.value_kind].parse(words)
     assert value is not None, "a statement holds only values that parse"
-    return value
+    return cast(Term, value)
 
 
 def _mentions(folder: DomainFolder, claims: Sequence[Statement]) -> dict[tuple[int, str], Mention]:

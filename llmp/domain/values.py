@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from llmp.domain import measures
 from llmp.domain.timeline.zones import find_zones, parse_zone
 from llmp.language.numbers import NUMBER, whole_number
 from llmp.language.times import durations, periods
@@ -44,10 +45,18 @@ TIME_KINDS: Mapping[str, ValueKind] = {
 }
 """These get their meaning from the whole task. A `moment` is a `time`, or a `duration` after the start."""
 
+MEASURE_KINDS: Mapping[str, ValueKind] = {
+    "coordinates": ValueKind(measures.find_coordinates, measures.parse_coordinates),
+    "distance": ValueKind(measures.find_distances, measures.parse_distance),
+    "speed": ValueKind(measures.find_speeds, measures.parse_speed),
+    "load": ValueKind(measures.find_loads, measures.parse_load),
+}
+
 VALUE_KINDS: Mapping[str, ValueKind] = {
     "count": ValueKind(lambda text: [found.span() for found in re.finditer(_LONE_NUMBER, text)], whole_number),
     # The words inside a rule get their meaning from the domain's wording and the task's names.
     "plan-event": ValueKind(lambda text: [], lambda words: None if re.search(r"[.;] |。", words) else words or None),
     "decimal": ValueKind(lambda text: [found.span() for found in re.finditer(_LONE_DECIMAL, text)], decimal_number),
+    **MEASURE_KINDS,
     **TIME_KINDS,
 }

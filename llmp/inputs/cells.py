@@ -61,10 +61,11 @@ def names(cell: str, known: Sequence[str]) -> tuple[list[str], bool]:
 
 
 def value(cell: str, kind: str, unit: str, delimiter: str) -> str:
-    """`unit` is the heading's, which a bare duration takes."""
+    """`unit` is the heading's, which a bare duration, load or distance takes."""
     text = ", ".join(cell.split("\n"))
+    is_amount = kind in ("duration", "count", "load", "distance")
     # Where commas do not part the cells, they may be the decimal mark.
-    if kind in ("duration", "count") and delimiter not in ("", ",") and re.match(r"[1-9]\d{0,2}[.,]\d{3}(?!\d)", text):
+    if is_amount and delimiter not in ("", ",") and re.match(r"[1-9]\d{0,2}[.,]\d{3}(?!\d)", text):
         raise ValueError("may be thousands or a decimal; write it with no mark for thousands, or fewer decimals")
     if re.fullmatch(r"\d(?:\.\d+)?[eE][+-]?\d{1,2}", text):
         text = f"{float(text):f}".rstrip("0").rstrip(".")
@@ -73,6 +74,8 @@ def value(cell: str, kind: str, unit: str, delimiter: str) -> str:
         raise ValueError("may be a time, a date's serial number or a span; write it as 17:00, 2027-03-01 or 3 days")
     if kind == "duration" or (kind == "moment" and is_bare):
         text = _duration(text, unit)
+    elif kind in ("load", "distance") and is_bare:
+        text = f"{text} {unit}".strip()
     elif kind == "count":
         text = re.sub(r"[.,]0{1,2}$", "", text)
     else:

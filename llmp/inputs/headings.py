@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from llmp.domain.columns import ANY_HEADING, Column, Table
+from llmp.domain.measures import is_unit_of
 from llmp.inputs.sheets import Row, Sheet
 from llmp.language.words import fold
 
@@ -104,15 +105,15 @@ def _unit_if_fits(text: str, wanted: str, column: Column, is_whole: bool) -> str
         return None
     if is_whole:
         fits = _plain(text) == _plain(wanted)
-        return None if not fits else text if column.holds == "duration" and _is_unit(text) else ""
+        return None if not fits else text if _suits(column, text) else ""
     parts = _REMARK.fullmatch(text)
-    if (
-        parts
-        and _plain(parts[1]) == _plain(wanted)
-        and (parts[2] or (column.holds == "duration" and _is_unit(parts[3])))
-    ):
+    if parts and _plain(parts[1]) == _plain(wanted) and (parts[2] or _suits(column, parts[3])):
         return parts[2] or parts[3]
     return None
+
+
+def _suits(column: Column, unit: str) -> bool:
+    return is_unit_of(column.holds, unit) or (column.holds == "duration" and _is_unit(unit))
 
 
 def _is_unit(text: str) -> bool:
