@@ -95,9 +95,7 @@ class Replanning:
 
         def nearest(to: Sequence[PlanStep]) -> Outcome:
             limits = Limits(seconds=solving.timeout, quality="fast" if aim == "any" else "default")
-            if not hasattr(kind, "closest"):
-                return Outcome(status="gave_up", message="this kind of schedule cannot keep steps as they are")
-            found: Outcome = kind.closest(scene, before, to, limits, started=started, now=now, avoid=avoid)
+            found = kind.closest(scene, before, to, limits, started=started, now=now, avoid=avoid)
             if found.status != "solved":
                 return found
             verdict = kinds.validate(scene.folder.pddl, scene.problem, found.steps)

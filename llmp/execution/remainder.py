@@ -43,7 +43,8 @@ def remainder_of(
     """`problem` has the effects of the started steps, and the timed literals that are still to come."""
     clock = planner.state.clock
     if kind := kind_of(planner.task.domain):
-        rest, stand_ins = kind.remainder(problem, clock, started, bans, planner.allowed)
+        planned = [entry.step for entry in planner.state.entries.values()]
+        rest, stand_ins = kind.remainder(problem, clock, started, bans, planner.allowed, planned)
         return Remainder(planner.task.domain, rest, earliest=clock, stand_ins=stand_ins)
     # PDDL cannot say that an action is under way, so in other domains new steps wait for the started ones to end.
     offset = max([clock, *((step.start or 0) + (step.duration or 0) for step in started)])

@@ -1,7 +1,8 @@
 """The seam to scheduling. A domain folder selects a kind of schedule by the PDDL model that it points at."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, Protocol
+from importlib import import_module
+from typing import Any, Protocol, cast
 
 from llmp.domain.building import Draft
 from llmp.domain.forms import Statement
@@ -13,14 +14,16 @@ from llmp.pddl.verdicts import Verdict
 from llmp.results import Step
 from llmp.scheduling.timetable import Timetable
 from llmp.solving import catalogue, solver
-from llmp.solving.protocol import Outcome
+from llmp.solving.protocol import Limits, Outcome
 from llmp.solving.searches import Job, Search
 
 _ACTIVITIES = ("llmp-scheduling", "llmp-flexible-scheduling")
+_ROUNDS = "llmp-rounds"
+_MODELLED = {"llmp-rota": "rota", _ROUNDS: "rounds", "llmp-trip": "trip"}
 
 
 class Kind(Protocol):
-    """What a kind of schedule provides, as the functions of its module `kind`."""
+    """What a kind of schedule provides, as the functions of its module `kind` or as its `KIND`."""
 
     def searches(self, job: Job) -> list[Search]: ...
 
@@ -41,8 +44,25 @@ class Kind(Protocol):
         started: Sequence[PlanStep],
         bans: Collection[tuple[str, ...]],
         allowed: Collection[str],
+        planned: Sequence[PlanStep] = (),
     ) -> tuple[Problem, tuple[PlanStep, ...]]:
         """What is left to schedule, and the steps in it that only hold what started steps still hold."""
+
+    def closest(
+        self,
+        scene: Scene,
+        before: Scene,
+        plan: Sequence[PlanStep],
+        limits: Limits,
+        *,
+        started: Collection[PlanStep] = (),
+        now: int | None = None,
+        avoid: Collection[PlanStep] = (),
+    ) -> Outcome:
+        """The schedule that changes the fewest steps of a plan for `before`. `optimal` says that this is proven.
+
+        `started` steps stay as they are, no other starts before `now`, and those to `avoid` may not stay.
+        """
 
 
 def kind_of(domain: Domain) -> Kind | None:
@@ -50,6 +70,8 @@ def kind_of(domain: Domain) -> Kind | None:
         from llmp.scheduling.activities import kind
 
         return kind
+    if domain.name in _MODELLED:
+        return cast(Kind, import_module(f"llmp.scheduling.{_MODELLED[domain.name]}.kind").KIND)
     return None
 
 
@@ -69,6 +91,10 @@ def _load_cpsat() -> None:
     cp_model.CpSolver().solve(cp_model.CpModel())
 
 
+def _load_pyvrp() -> None:
+    import_module("pyvrp")
+
+
 BACKENDS = (
     catalogue.Entry(
         name="cpsat",
@@ -77,9 +103,20 @@ BACKENDS = (
         searches=searches,
         package="ortools",
         install="pip install ortools",
-        recognises=lambda domain, problem: domain.name in _ACTIVITIES,
+        recognises=lambda domain, problem: domain.name in {*_ACTIVITIES, *_MODELLED} - {_ROUNDS},
         back_to_back=True,
         trial=_load_cpsat,
+    ),
+    catalogue.Entry(
+        name="pyvrp",
+        summary="Vehicle routing, for llmp's domain rounds only: short routes, proven best for small tasks",
+        supports=catalogue.FEATURES,
+        searches=searches,
+        package="pyvrp",
+        install="pip install pyvrp",
+        recognises=lambda domain, problem: domain.name == _ROUNDS,
+        back_to_back=True,
+        trial=_load_pyvrp,
     ),
 )
 

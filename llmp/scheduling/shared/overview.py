@@ -1,9 +1,13 @@
 """A timetable that is best shown as tables, and perhaps a map."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from llmp.scheduling.timetable import Timetable
+from llmp.domain.scene import plain_number
+from llmp.language.times.units import MINUTE
+from llmp.pddl.model import PlanStep
+from llmp.results import Step
+from llmp.scheduling.timetable import Entry, Timetable
 
 
 @dataclass(frozen=True)
@@ -33,3 +37,23 @@ class Overview(Timetable):
 
     def remarks(self) -> list[str]:
         return [*self.notes, *([f"Left out: {', '.join(self.left_out)}."] if self.left_out else [])]
+
+
+def as_steps(
+    plan: Sequence[PlanStep], entries: Sequence[Entry], told: Iterable[tuple[str, tuple[str, ...]]]
+) -> list[Step]:
+    """`told` has each step's text, and its arguments in the user's words."""
+    return [
+        Step(
+            action=step.action,
+            args=args,
+            text=text,
+            start=plain_number(entry.start / MINUTE),
+            end=plain_number(entry.end / MINUTE),
+        )
+        for step, entry, (text, args) in zip(plan, entries, told, strict=True)
+    ]
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:g} {noun}" + ("" if number == 1 else "s")

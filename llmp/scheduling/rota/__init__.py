@@ -1,0 +1,1 @@
+"""Rotas: who works which shift on which day."""

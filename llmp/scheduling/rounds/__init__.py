@@ -1,0 +1,1 @@
+"""Rounds: which vehicle calls where, and when."""

@@ -1,0 +1,1 @@
+"""Trips: an order of cities, and the days of each stay."""
