@@ -6,8 +6,10 @@ from dataclasses import replace
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage, nearest_form, parse_readback
+from llmp.domain.timeline.anchor import Anchor
 from llmp.errors import InputError
 from llmp.inputs.attachments import Attachment
+from llmp.inputs.calendars import Calendars, busy_form
 from llmp.inputs.given import Given
 from llmp.inputs.headings import Header, find_header, wanted_headings
 from llmp.inputs.pasted import split_tables
@@ -28,6 +30,8 @@ class _MisfitError(InputError):
 class TaskFiles:
     def __init__(self, text: str, files: Sequence[Attachment]) -> None:
         self._text, self._files = text, files
+        calendars = [each for each in files if each.kind == "calendar"]
+        self._calendars = Calendars(calendars) if calendars else None
         self._read: dict[str, tuple[str, Given]] = {}
         self._workbooks = {each: workbook(each) for each in files if each.kind == "workbook"}
 
@@ -63,7 +67,13 @@ class TaskFiles:
         return self._reading(folder)[1]
 
     def passages(self, folder: DomainFolder, said: Sequence[Statement]) -> list[Passage]:
-        return self.given(folder).passages
+        passages = self.given(folder).passages
+        said = [*(each for passage in passages for each in passage.statements), *said]
+        return [*passages, *self._calendars.passages(folder, said)] if self._calendars and said else passages
+
+    def anchored(self, anchor: Anchor) -> Anchor:
+        """Beside real calendars, "Tuesday" is the next one. A date in the task still comes first."""
+        return replace(anchor, date=anchor.pinned().today) if self._calendars and not anchor.date else anchor
 
     def _reading(self, folder: DomainFolder) -> tuple[str, Given]:
         if folder.name not in self._read:
@@ -72,6 +82,10 @@ class TaskFiles:
         return self._read[folder.name]
 
     def _file(self, file: Attachment, folder: DomainFolder) -> Given:
+        if file.kind == "calendar":
+            if busy_form(folder) is None:
+                raise _MisfitError(f"{file.name}: the domain {folder.name} takes no calendars", -1)
+            return Given()
         if file.person:
             raise InputError(f"{file.name}: NAME=FILE is for a calendar, and this is none")
         if headers := self._headers(file, folder):

@@ -40,7 +40,8 @@ def read_task(text: str, options: ReadOptions, usage: Usage) -> Understanding | 
             folder, faults = open_domain(options.domain)
             if folder is None or has_errors(faults):
                 return Result(status="invalid", issues=faults)
-        folder, choices = replace(folder, anchor=options.anchor), (replace(f, anchor=options.anchor) for f in choices)
+        anchor = files.anchored(options.anchor)
+        folder, choices = replace(folder, anchor=anchor), (replace(each, anchor=anchor) for each in choices)
         return _read(files, folder, Reading(), replace(options, model=models.main), usage, choices)
 
 

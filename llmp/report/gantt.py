@@ -75,15 +75,9 @@ class _Chart:
         return ", ".join(entry.resources) if self._by_resource else entry.name
 
     def _bar(self, number: int, entry: Entry, has_own_row: bool) -> Iterator[Element]:
-        share = self._scale.share
         style = f".c{self._colours[self._group(entry)]}" + ".critical" * (entry.is_critical and self._marks_path)
         title = f"{number}. {self._timetable.when(entry)} {entry.title}"
-        pieces = [[share(start), share(end)] for start, end in entry.stretches]
-        # Pieces that only a night or a short break parts are drawn as one.
-        for before, after in reversed(list(pairwise(pieces))):
-            if after[0] - before[1] < 0.009:
-                before[1] = after[1]
-                pieces.remove(after)
+        pieces = self._scale.pieces(entry, least_gap=0.009)
         left, right = pieces[0][0], pieces[-1][1]
         if pieces[1:]:
             yield tag("i.pause", style=_between(left, right))

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from llmp.language.times.english import WEEKDAYS
 from llmp.language.times.units import DAY, Span
-from llmp.scheduling.timetable import Numbered, Timetable
+from llmp.scheduling.timetable import Entry, Numbered, Timetable
 
 _MOST_TASK_ROWS = 120
 
@@ -40,6 +40,14 @@ class Scale:
         index = max(bisect_right(self._spans, seconds, key=lambda span: span[0]) - 1, 0)
         (start, end), left, right = self._spans[index], self.edges[index], self.edges[index + 1]
         return (left + (right - left) * min(max((seconds - start) / (end - start), 0), 1)) / self.edges[-1]
+
+    def pieces(self, entry: Entry, least_gap: float) -> list[tuple[float, float]]:
+        """Where its work is drawn. A pause too short to show, such as lunch in a plan of weeks, is left out."""
+        pieces: list[tuple[float, float]] = []
+        for start, end in entry.stretches:
+            is_joined = pieces and self.share(start) - pieces[-1][1] < least_gap
+            pieces.append((pieces.pop()[0] if is_joined else self.share(start), self.share(end)))
+        return pieces
 
     def periods(self) -> Iterator[tuple[int, str]]:
         """The position among `days` at which each week begins, or each month of a long plan, with its name."""

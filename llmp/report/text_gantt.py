@@ -12,7 +12,7 @@ from llmp.scheduling.timetable import Timetable
 _COLUMNS = 60
 _DAY_COLUMNS = 56
 _MAX_ROWS = 40
-_MAX_NAME_WIDTH = 18
+_MAX_NAME_WIDTH = 19
 
 
 def describe_timetable(timetable: Timetable) -> Iterator[str]:
@@ -65,9 +65,9 @@ def _chart(timetable: Timetable) -> Iterator[str]:
         cells = list(blank)
         for number, entry in entries:
             mark = "#" if entry.is_critical and marks_path else "="
-            for index, (start, end) in enumerate(entry.stretches):
-                left = min(cell(start), columns - 1)
-                size = max(cell(end) - left, 1)
+            for index, (since, until) in enumerate(scale.pieces(entry, least_gap=0.9 / columns)):
+                left = min(round(since * columns), columns - 1)
+                size = max(round(until * columns) - left, 1)
                 # A number needs a mark after it, or two neighbours would read as one.
                 label = str(number) if len(str(number)) < size and not (tasks or index) else ""
                 cells[left : left + size] = label.ljust(size, mark)

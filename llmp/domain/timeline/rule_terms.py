@@ -25,6 +25,7 @@ class TimeTerms:
 
     def __init__(self, mentions: Sequence[Mention], anchor: Anchor, rules: str) -> None:
         self._wanted = set(re.findall(_RESOLVED, rules))
+        self.mentions = mentions
         self.timeline = Timeline(mentions, anchor, has_zone=bool(self._wanted))
         self.periods: dict[int, tuple[Mention, Times]] = {}
         self.last_day = 0
