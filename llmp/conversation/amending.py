@@ -12,7 +12,7 @@ from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Statement
 from llmp.domain.statements import parse_statement
 from llmp.errors import InputError
-from llmp.language.words import WORD, name_key
+from llmp.language.words import name_key
 from llmp.llm.usage import Usage
 from llmp.reading.claims import Claim, Part, Reading
 from llmp.reading.options import ReadOptions
@@ -31,8 +31,6 @@ def revisable(result: Result) -> tuple[Solution, DomainFolder]:
 
 def amended(earlier: Solution, text: str, options: ReadOptions) -> Solution:
     """The task with the text and the options' files added, posed but not solved."""
-    if not (WORD.search(text) or options.files or options.answers or options.accept):
-        raise InputError("The text is empty. Say what has changed.")
     folder, before, usage = revisable(earlier)[1], standing_reading(earlier), Usage()
     # Questions wait until the new statements have taken the place of those that they replace.
     first = read_more(text, folder, before, replace(options, ask=None, answers=()), usage)

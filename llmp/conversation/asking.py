@@ -5,19 +5,17 @@ from dataclasses import replace
 
 from llmp.conversation.amending import amended, revisable, said_since
 from llmp.conversation.changes import count_changes, measure
-from llmp.conversation.forms import AFRESH
 from llmp.conversation.progress import UnclearProgressError, steps_named
 from llmp.conversation.revising import asking_back, solved_again
 from llmp.domain.folder import DomainFolder
-from llmp.domain.forms import Statement, quote
+from llmp.domain.forms import quote
 from llmp.domain.plan_rules.events import UnclearRuleError, Vocabulary
 from llmp.domain.plan_rules.forms import rule_forms
 from llmp.domain.plan_rules.wordings import usual_wordings
-from llmp.domain.statements import parse_readback
+from llmp.domain.statements import parse_readback, parse_statement
 from llmp.errors import InputError
 from llmp.reading.options import ReadOptions
 from llmp.results import Result
-from llmp.scheduling.kinds import kind_of
 from llmp.solution import Solution, SolveOptions
 
 _OPENING = re.compile(
@@ -80,18 +78,17 @@ def _why(earlier: Solution, words: str, reading: ReadOptions, solving: SolveOpti
         return replace(asking_back(earlier, f"{unclear} {_USAGE}"), baseline=earlier.baseline or earlier)
     assert earlier.scene is not None
     scene, told = earlier.scene, f"step {index + 1} ({earlier.steps[index].text})"
-    if kind_of(scene.folder.pddl):
-        statement = str(Statement.plain(AFRESH, {}))
-    else:
+    text = ""
+    if not earlier.timetable:
         step = earlier.plan[index]
         wording = next(each for each in usual_wordings(scene.folder) if each.is_action and each.name == step.action)
-        statement = f"never: {wording.say([quote(scene.label(name)) for name in step.args])}"
-    text = f"# Do without step {index + 1}.\n{statement}"
+        text = f"# Do without step {index + 1}.\nnever: {wording.say([quote(scene.label(name)) for name in step.args])}"
     posed = amended(earlier, text, replace(reading, answers=(), ask=None))
     result = solved_again(earlier, posed, "best", reading, solving, [index])
     match result.confirmed().status:
         case "solved":
-            return replace(result, explanation=f"There is a plan without {told}. {_comparison(result, earlier)}")
+            opening = f"There is a plan without {told}{' as it stands' * bool(earlier.timetable)}."
+            return replace(result, explanation=f"{opening} {_comparison(result, earlier)}")
         case "unsolvable":
             reason = f"There is no way round {told}: {result.explanation}"
             issues = [replace(each, message=reason) if each.code == "unsolvable" else each for each in result.issues]
@@ -109,4 +106,22 @@ def _as_statements(supposed: str, earlier: Solution, folder: DomainFolder) -> st
         else:
             return f"at some point: {supposed}"
     passages, strays = parse_readback(supposed, folder.forms)
-    return supposed if passages and not strays else None
+    return supposed if passages and not strays else _as_start(supposed, earlier, folder)
+
+
+def _as_start(supposed: str, earlier: Solution, folder: DomainFolder) -> str | None:
+    """A time, after a step's name unless the timetable has only one step, is when that step should start."""
+    entries = earlier.timetable.entries if earlier.timetable else ()
+    subjects = {entry.name.casefold(): (quote(entry.name), f"the {entry.name}") for entry in entries}
+    if len(entries) == 1:
+        subjects[""] = (*subjects[entries[0].name.casefold()], f"the {folder.name}")
+    for name, spellings in subjects.items():
+        if found := re.fullmatch(rf"(?:the )?{re.escape(name)} ?(?:at |on )?(.+)", supposed, re.IGNORECASE):
+            for statement in (
+                parse_statement(f"{each} starts at {found[1]}", folder.forms) for each in spellings[::-1]
+            ):
+                if statement and set(statement.names()) <= {
+                    entry.name for entry in entries if folder.name != entry.name.removeprefix("the ")
+                }:
+                    return str(statement)
+    return None

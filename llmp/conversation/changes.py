@@ -47,6 +47,8 @@ def measure(result: Solution) -> str:
     metric, timetable = result.scene.problem.metric, result.timetable
     is_by_time = metric is None or metric.expression == Fluent("total-time")
     score = f"{'scores' if metric and metric.direction == 'maximize' else 'costs'} {result.cost}"
+    if timetable and len(timetable.entries) == 1:
+        return f"is {timetable.when(timetable.entries[0])}"
     if timetable:
         finish = f"ends {say_finish(timetable.calendar, timetable.opens, timetable.closes)}"
         return finish if is_by_time else f"{score} and {finish}"

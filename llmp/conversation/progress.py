@@ -5,8 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from llmp.conversation.forms import NOT_STARTED, NOW, STARTED
+from llmp.domain.facts import moment_in
 from llmp.domain.forms import Statement
 from llmp.domain.scene import Scene
+from llmp.errors import InputError
 from llmp.language.words import name_key, name_words
 from llmp.pddl.constraints.progress import remaining
 from llmp.pddl.evaluation import Changes, Situation
@@ -86,7 +88,11 @@ def steps_named(words: str, earlier: Solution) -> list[int]:
 
 def moment(posed: Solution, words: str) -> int:
     """Seconds on the task's timeline."""
-    raise UnclearProgressError(f'"{words}" cannot be placed on the timeline. Which steps have started?')
+    assert posed.scene is not None
+    try:
+        return moment_in(posed.scene.folder, posed.understood.statements, words)
+    except InputError as error:
+        raise UnclearProgressError(f"{error} What time is it?") from None
 
 
 def plan_steps(solution: Solution, index: int) -> tuple[PlanStep, ...]:

@@ -142,7 +142,8 @@ class Replanning:
         else:
             reason = (
                 f"There would be a schedule, but none keeps what had started by {posed.scene.calendar.say(now or 0)} "
-                'and does the rest later. If a step did not go ahead, say so with "not started: step N".'
+                "and does the rest later. News must not reach back over work that was done: give its period from then "
+                'on, or say "not started: step N" if a step did not go ahead.'
             )
         return replace(posed, status="unsolvable", explanation=reason).with_issues(
             Issue(code="unsolvable", message=reason)

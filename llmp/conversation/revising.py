@@ -8,6 +8,8 @@ from llmp.conversation.forms import AFRESH
 from llmp.conversation.progress import UnclearProgressError, progress_after
 from llmp.conversation.replanning import Aim, Replanning
 from llmp.conversation.suggesting import with_suggestions
+from llmp.errors import InputError
+from llmp.language.words import WORD
 from llmp.reading.options import ReadOptions
 from llmp.results import Result
 from llmp.solution import Solution, SolveOptions
@@ -15,6 +17,8 @@ from llmp.solution import Solution, SolveOptions
 
 def revise(earlier: Result, text: str, reading: ReadOptions, solving: SolveOptions) -> Solution:
     earlier = revisable(earlier)[0]
+    if not (WORD.search(text) or reading.files or reading.answers or reading.accept):
+        raise InputError("The text is empty. Say what has changed.")
     posed = amended(earlier, text, reading)
     # With a new aim, the old plan would be kept for being unchanged, though it does not serve that aim.
     said = said_since(earlier.baseline or earlier, posed)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from llmp import pipeline
-from llmp.conversation.amending import alone, revisable, settled, standing_reading
+from llmp.conversation.amending import alone, revisable, said_since, settled, standing_reading
 from llmp.conversation.changes import measure
 from llmp.conversation.forms import FORGET
 from llmp.conversation.progress import UnclearProgressError
@@ -55,6 +55,7 @@ class _Trials:
     def suggestions(self) -> Iterator[Suggestion]:
         """Easing a statement comes before dropping it, and giving up a goal comes last."""
         cited = [claim for claim in self._claims if str(claim) in self._cited]
+        cited.sort(key=lambda claim: not self._is_soft(claim))
         others = [claim for claim in self._claims if str(claim) not in self._cited]
         goals = [claim for claim in (*cited, *others) if claim.form.is_goal and not is_rule(claim)]
         changes = itertools.chain(
@@ -70,6 +71,9 @@ class _Trials:
         if not has_found and (several := self._several()):
             yield several
 
+    def _is_soft(self, claim: Statement) -> bool:
+        return is_rule(claim) or self._folder.roles.get(claim.form.name) == "deadline"
+
     def _may_matter(self, claim: Statement) -> bool:
         """In a timetable, the cited sentences conflict by themselves. Only more of something may still help."""
         has_count = any(slot.value_kind == "count" for slot in claim.form.slots)
@@ -81,7 +85,13 @@ class _Trials:
         for other in self._milder(claim, without):
             if found := self._try([forget, other]):
                 return _suggestion(f'Make it "{other}" in place of "{claim}"', [forget, other], found)
-        return _suggestion(f'Drop "{claim}"', [forget], without) if without else None
+        return _suggestion(f'Drop "{claim}"', [forget], without) if without and not self._is_all_news(claim) else None
+
+    def _is_all_news(self, claim: Statement) -> bool:
+        """To drop the only thing that was just said is no advice."""
+        said = said_since(self._replanning.earlier, self._result) if self._replanning else []
+        news = [str(alone(one)) for each in said if is_rule(each) or not is_about_plan(each) for one in each.split()]
+        return news == [str(claim)]
 
     def _milder(self, claim: Statement, without: Solution | None) -> Iterator[Statement]:
         """The same statement with a number that is nearby, or with the time at which the work can end."""
@@ -119,7 +129,7 @@ class _Trials:
 
     def _several(self) -> Suggestion | None:
         """Where no single change will do: a set of rules and deadlines, none of which can stay."""
-        soft = [each for each in self._claims if is_rule(each) or self._folder.roles.get(each.form.name) == "deadline"]
+        soft = list(filter(self._is_soft, self._claims))
         if len(soft) < 2 or not (found := self._try(list(map(_forget, soft)))):
             return None
         for claim in list(soft):
