@@ -14,6 +14,7 @@ from llmp.domain.plan_rules.forms import rule_forms
 from llmp.domain.plan_rules.wordings import usual_wordings
 from llmp.domain.statements import parse_readback, parse_statement
 from llmp.errors import InputError
+from llmp.language.words import name_key
 from llmp.reading.options import ReadOptions
 from llmp.results import Result
 from llmp.solution import Solution, SolveOptions
@@ -57,7 +58,7 @@ def ask(earlier: Result, question: str, reading: ReadOptions, solving: SolveOpti
 
 def _comparison(result: Solution, earlier: Solution) -> str:
     new, old = measure(result), measure(earlier)
-    against = ", as the present one does" if new == old else f"; the present one {old}"
+    against = ", like the present one" if new == old else f"; the present one {old}"
     best = "The best such plan" if result.optimal else "The best such plan that was found"
     return f"{best} {new}{against}. Steps that change: {count_changes(result.changes)}."
 
@@ -111,17 +112,13 @@ def _as_statements(supposed: str, earlier: Solution, folder: DomainFolder) -> st
 
 def _as_start(supposed: str, earlier: Solution, folder: DomainFolder) -> str | None:
     """A time, after a step's name unless the timetable has only one step, is when that step should start."""
-    entries = earlier.timetable.entries if earlier.timetable else ()
-    subjects = {entry.name.casefold(): (quote(entry.name), f"the {entry.name}") for entry in entries}
-    if len(entries) == 1:
-        subjects[""] = (*subjects[entries[0].name.casefold()], f"the {folder.name}")
-    for name, spellings in subjects.items():
-        if found := re.fullmatch(rf"(?:the )?{re.escape(name)} ?(?:at |on )?(.+)", supposed, re.IGNORECASE):
-            for statement in (
-                parse_statement(f"{each} starts at {found[1]}", folder.forms) for each in spellings[::-1]
-            ):
-                if statement and set(statement.names()) <= {
-                    entry.name for entry in entries if folder.name != entry.name.removeprefix("the ")
-                }:
-                    return str(statement)
+    names = [entry.name for entry in earlier.timetable.entries] if earlier.timetable else []
+    stated = {name_key(name) for each in earlier.understood.statements for name in each.names()}
+    for name in dict.fromkeys(names):
+        subject = rf"(?:(?:the )?{re.escape(name)} ){'?' * (len(names) == 1)}"
+        if found := re.fullmatch(rf"{subject}(?:at |on )?(.+)", supposed, re.IGNORECASE):
+            # A step that the user never named, as "the meeting", is part of its form's wording.
+            text = f"{quote(name) if name_key(name) in stated else f'the {name}'} starts at {found[1]}"
+            if parse_statement(text, folder.forms):
+                return text
     return None

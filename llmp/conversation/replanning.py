@@ -92,6 +92,7 @@ class Replanning:
         assert scene is not None and kind is not None
         started, now = self._started(posed)
         avoid = [step for index in self.avoid for step in plan_steps(self.earlier, index)[:1]]
+        bound = [step for index in (*self.progress.started, *self.avoid) for step in plan_steps(self.earlier, index)]
 
         def nearest(to: Sequence[PlanStep]) -> Outcome:
             limits = Limits(seconds=solving.timeout, quality="fast" if aim == "any" else "default")
@@ -114,7 +115,7 @@ class Replanning:
             best = Outcome(status="solved", steps=fresh.plan, cost=verdict.cost, makespan=verdict.makespan)
             best = replace(best, optimal=fresh.optimal, backend=fresh.backend)
         else:
-            best = replace(near, optimal=False) if aim == "any" else nearest(started)
+            best = replace(near, optimal=False) if aim == "any" else nearest(bound)
         chosen, notes = _choice(scene, near, best, aim)
         result = with_outcome(posed, chosen, 0).with_issues(*notes)
         begun = {_beginning(self.earlier.steps[index]) for index in self.progress.started}
