@@ -108,6 +108,8 @@ def _parsed(text: str, name: str) -> SavedFile:
         raise InputError(f"{name}: format {data['format']} needs a newer llmp; this one reads format {FORMAT}")
     try:
         return SavedFile.model_validate(data)
+    except InputError as error:
+        raise InputError(f"{name}: its date or zone is damaged: {error}") from None
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"{name}: it is damaged at {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
