@@ -49,7 +49,9 @@ class Orders:
 
 def start(solution: Result, driver: Driver, settings: Settings) -> Run:
     """A result with no plan to follow comes back as it is, with no run id, unless a sensor might show a way."""
-    if not isinstance(solution, Solution) or len(solution.plan) != len(solution.steps):
+    if not isinstance(solution, Solution) or len(solution.steps) != len(
+        solution.timetable.entries if solution.timetable else solution.plan
+    ):
         raise InputError("A run starts from the result of llmp.plan, llmp.translate or llmp.solve.")
     if solution.progress.started:
         raise InputError(

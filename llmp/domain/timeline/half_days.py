@@ -1,9 +1,10 @@
 """Am or pm, in the light of the whole task."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from llmp.domain.timeline.mentions import Doubts
-from llmp.language.times.hours import Hours
+from llmp.language.times.hours import TWO_DIGITS, Hours
 from llmp.language.times.saying import say_clock
 from llmp.language.times.units import DAY, HOUR, Span
 
@@ -21,6 +22,8 @@ class HalfDays:
         self._frame = self._settle_frame()
 
     def span(self, hours: Hours, role: str) -> Span:
+        if self._is_24_hour and hours.is_digital and hours.options[0][0] >= TWO_DIGITS:
+            hours = replace(hours, options=hours.options[:1])
         start, end = self._choose_anchor(hours) if role == "calendar" else self._choose(hours, role)
         if end > DAY and end - start >= 20 * HOUR:
             self._doubts.ask(f'Is "{hours.words}" right? It ends before it starts.')

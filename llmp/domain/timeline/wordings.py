@@ -1,13 +1,13 @@
 """A mention's words as periods, each with its zone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from llmp.domain.timeline.mentions import Mention
 from llmp.domain.timeline.zones import Zones
-from llmp.language.times.days import NamedDay
+from llmp.language.times.days import Date, NamedDay
 from llmp.language.times.durations import parse_duration
-from llmp.language.times.hours import Hours
+from llmp.language.times.hours import TWO_DIGITS, Hours
 from llmp.language.times.periods import Period, Stretch, group_periods, own_words, parse_period, parse_time
 from llmp.language.times.zones import split_zone
 
@@ -56,11 +56,28 @@ def wordings(mention: Mention, zones: Zones) -> list[Wording]:
     last = next(filter(None, reversed(named)), mention.zone)
     spoken = [last := name or last for name in reversed(named)][::-1]
     if mention.kind != "period":
-        return [Wording(parse_time(mention.words[0]) or Period(), zones.other(spoken[0]))]
+        return [Wording(_as_written(parse_time(mention.words[0]) or Period()), zones.other(spoken[0]))]
     result = []
     for zone, run in groupby(zip(spoken, mention.words, strict=True), key=lambda pair: pair[0]):
         atoms = [atom for _, words in run for atom in parse_period(words) or ()]
         plain = [atom for atom in atoms if not isinstance(atom, Stretch)]
         periods = [*(group_periods(plain) if plain else ()), *(each for each in atoms if isinstance(each, Stretch))]
-        result += [Wording(period, zones.other(zone)) for period in periods]
+        result += [Wording(_as_written(period), zones.other(zone)) for period in periods]
     return result
+
+
+def _as_written(period: Period | Stretch) -> Period | Stretch:
+    """Beside a date such as 2027-03-03, "10:30" is on the 24-hour clock."""
+
+    def settled(each: Period) -> Period:
+        if not any(isinstance(day, Date) and day.words[:4].isdecimal() for day in each.days):
+            return each
+        is_plain = [hours.is_digital and hours.options[0][0] >= TWO_DIGITS for hours in each.hours]
+        hours = [
+            replace(h, options=h.options[:1]) if plain else h for h, plain in zip(each.hours, is_plain, strict=True)
+        ]
+        return replace(each, hours=hours)
+
+    if isinstance(period, Period):
+        return settled(period)
+    return replace(period, start=period.start and settled(period.start), end=period.end and settled(period.end))

@@ -8,6 +8,9 @@ from llmp.language.times.clocks import CLOCK, Clock, parse_clock
 from llmp.language.times.lexicon import compiled, either, ungrouped
 from llmp.language.times.units import DAY, HOUR, Span
 
+TWO_DIGITS = 10 * HOUR
+"""From this hour on, "10:30" is just how the 24-hour clock writes it."""
+
 _PART = f"{lexicon.WHOLE}?{either(*lexicon.PARTS_OF_DAY)}s?"
 RANGE = (
     f"(?:({lexicon.HALF_OF_DAY}),? )?"
@@ -67,7 +70,8 @@ def point(words: str, clock: Clock) -> Hours:
 def _range(words: str, start: Clock, end: Clock) -> Hours:
     """An end is the first such time after the start. In "1-2pm" the end settles the start."""
     starts = [option % DAY for option in start.options[: 1 if end.is_24_hour else 2]]
-    ends = end.options[:1] if start.is_24_hour and end.options[0] > starts[0] else end.options
+    is_alike = start.is_digital and end.is_digital and end.options[0] >= TWO_DIGITS
+    ends = end.options[:1] if start.is_24_hour and (is_alike or end.options[0] > starts[0]) else end.options
     options = [(each, each + min((option - each - 1) % DAY + 1 for option in ends)) for each in starts]
     if len(end.options) == 1:
         options = [min(options, key=lambda span: span[1] - span[0])]
