@@ -112,9 +112,7 @@ def main() -> None:
     chosen = {path: value for path, value in optima.items() if path.stem in options.names or not options.names}
     if ratios := list(filter(None, (compare(path, value) for path, value in chosen.items()))):
         wall, cpu = map(statistics.median, zip(*ratios, strict=True))
-        print(
-            f"Over {len(ratios)} proofs, llmp's median time is {wall:.2f} times PyJobShop's, and its CPU time {cpu:.2f}."
-        )
+        print(f"Over {len(ratios)} proofs, llmp's median time is {wall:.2f} times PyJobShop's (CPU {cpu:.2f}).")
     return None
 
 
