@@ -89,8 +89,8 @@ def alone(claim: Statement) -> Statement:
 
 
 def _singular(claim: Statement) -> Statement:
-    pairs = zip(claim.literals[1:], claim.template.wordings[1:], strict=True)
-    literals = (usual[0] if len(usual) == 2 and "" not in usual else literal for literal, usual in pairs)
+    after_slots = zip(claim.template.slots, claim.literals[1:], claim.template.wordings[1:], strict=True)
+    literals = (usual[0] if slot.shape == "each" and len(usual) == 2 else own for slot, own, usual in after_slots)
     return replace(claim, literals=(claim.literals[0], *literals))
 
 

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from llmp.pddl.formulas import counted
 from llmp.pddl.model import Fluent
 from llmp.results import Change, Result, Step
+from llmp.scheduling.shared.overview import Overview
 from llmp.scheduling.timetable import say_finish
 from llmp.solution import Solution
 
@@ -46,13 +47,15 @@ def measure(result: Solution) -> str:
     assert result.scene is not None
     metric, timetable = result.scene.problem.metric, result.timetable
     is_by_time = metric is None or metric.expression == Fluent("total-time")
-    score = f"{'scores' if metric and metric.direction == 'maximize' else 'costs'} {result.cost}"
+    score = f"{'scores' if metric and metric.direction == 'maximize' else 'costs'} {round(result.cost or 0, 2)}"
+    size = f"has {counted(len(result.steps), 'step')}"
+    if isinstance(timetable, Overview):
+        return score if result.cost else size
     if timetable and len(timetable.entries) == 1:
         return f"is {timetable.when(timetable.entries[0])}"
     if timetable:
         finish = f"ends {say_finish(timetable.calendar, timetable.opens, timetable.closes)}"
         return finish if is_by_time else f"{score} and {finish}"
-    size = f"has {counted(len(result.steps), 'step')}"
     if result.makespan is not None:
         return f"{size} and ends at time {result.makespan}"
     return size if result.cost == len(result.steps) else f"{size} and {score}"

@@ -16,6 +16,7 @@ from llmp.outcomes import with_outcome
 from llmp.pddl.model import Number, PlanStep
 from llmp.results import Step
 from llmp.scheduling import kinds
+from llmp.scheduling.shared.overview import Overview
 from llmp.scheduling.timetable import seconds
 from llmp.solution import Progress, Solution, SolveOptions
 from llmp.solving.protocol import Limits, Outcome
@@ -139,7 +140,8 @@ class Replanning:
     def _too_late(self, posed: Solution, now: int | None) -> Solution:
         assert posed.scene is not None
         if self.avoid:
-            reason = "every schedule" + (" that keeps what has started" if now is not None else "") + " has this step."
+            reason = "every schedule" + (" that keeps what has started" if now is not None else "") + " has this step"
+            reason += ", though perhaps at another time." if isinstance(self.earlier.timetable, Overview) else "."
         else:
             reason = (
                 f"There would be a schedule, but none keeps what had started by {posed.scene.calendar.say(now or 0)} "

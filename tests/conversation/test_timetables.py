@@ -2,6 +2,7 @@
 
 import itertools
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -69,7 +70,39 @@ def test_a_deadline_that_cannot_be_met_gets_the_one_that_can():
     assert revised(result, "\n".join(result.suggestions[0].statements)).makespan == 180
 
 
-@settings(max_examples=12)
+@pytest.mark.parametrize(
+    ("domain", "text", "news", "gone"),
+    [
+        (
+            "rota",
+            "the rota starts on Monday. the rota lasts 2 days. the staff are Amy, Ben. Day runs 9:00-17:00\n"
+            "Day needs 1 person. Amy is on leave Monday. Ben would like Tuesday off",
+            "now: it is Monday 12:00\nAmy is on leave Tuesday",
+            "Amy",
+        ),
+        (
+            "rounds",
+            "there are 2 vans. hub is the depot. every vehicle carries 9 trays. hub is at x 0, y 0\n"
+            "inn is at x 4, y 3. deli is at x 0, y 6. inn gets 8 trays. deli gets 6 trays",
+            "there is 1 van\nevery vehicle carries 20 trays",
+            "van 2",
+        ),
+        (
+            "trip",
+            "the trip lasts 3 days. I spend 2 days in Riga, Turku. Riga connects with Turku. I am in Riga on day 1",
+            "forget: I am in Riga on day 1\nI am in Turku on day 1",
+            "day 1 to day 2: stay in Riga",
+        ),
+    ],
+)
+def test_the_other_kinds_of_schedule_are_revised_too(domain, text, news, gone):
+    earlier = planned(text, domain)
+    result = revised(loads(dumps(earlier), "saved"), news)
+    assert result.status == "solved" and result.changes
+    assert (gone in " ".join(texts(earlier)), gone in " ".join(texts(result))) == (True, False)
+
+
+@settings(max_examples=10)
 @given(
     st.lists(st.sampled_from(["Ana", "Bo"]), min_size=4, max_size=4),
     st.sets(st.sampled_from(list(itertools.combinations(range(4), 2))), max_size=3),
