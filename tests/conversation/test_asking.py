@@ -53,7 +53,7 @@ def test_a_question_that_cannot_be_answered_is_asked_back():
         ),
     ],
 )
-def test_each_suggestion_gives_a_plan(text, domain, offer):
+def test_each_suggestion_gives_a_plan(text, domain, offer, suggestions):
     result = planned(text, domain, **QUICK)
     assert result.status == "unsolvable"
     assert any(offer in each.text for each in result.suggestions)

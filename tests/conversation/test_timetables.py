@@ -62,7 +62,7 @@ def test_why_this_step_gives_the_next_best():
     assert asked(planned(CALL + "the meeting starts at 12:00", "meeting"), "why this step?").status == "unsolvable"
 
 
-def test_a_deadline_that_cannot_be_met_gets_the_one_that_can():
+def test_a_deadline_that_cannot_be_met_gets_the_one_that_can(suggestions):
     result = planned(
         "saw takes 2 hours. sand takes 1 hour. sand comes after saw. everything is due by 2 hours", "project"
     )

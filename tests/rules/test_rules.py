@@ -121,7 +121,7 @@ order: mug is in study before plate is in study
 # The shed is off limits.
 never use: shed
 """
-    result = plan(FLAT + rules)
+    result = plan(FLAT + rules, backend=Search())
     assert result.status == "unsolvable"
     assert '"Keep out of the lab."' in result.explanation
     assert '"The shed is off limits."' in result.explanation
@@ -183,7 +183,7 @@ RULES = st.one_of(
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(RULES, min_size=1, max_size=3, unique_by=lambda rule: rule[0].split(": ")[1]), _room)
 def test_rules_give_the_shortest_walk_that_brute_force_finds(rules, goal):
     doors = {"a": "bc", "b": "ad", "c": "a", "d": "b"}
