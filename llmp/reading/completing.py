@@ -33,7 +33,7 @@ def completions(
     named = names.among(left)
     keys = {key for word in named for key in stems(word.text)}
     known = [name for name in mentioned(clause, names.spellings.values()) if keys.intersection(stems(name))]
-    new = _new_names(clause, [word for word in left if word not in named], vocabulary)
+    new = _new_names(clause, [word for word in left if word not in named], vocabulary, names)
     new = [name for name in new if not mentioned(name, known)]
     labels = [name for name in new if not name.islower() and not any(name != each and name in each for each in new)]
 
@@ -63,24 +63,25 @@ def _filled(form: Form, template: Template, fillers: Sequence[tuple[str, ...]]) 
 def _stands_as_shown(statement: Statement, clause: str, new: Sequence[str], vocabulary: Vocabulary) -> bool:
     if set(new).isdisjoint(statement.names()):
         return True
-    # Only a value or a preposition shows that plain words are names.
+    # Only a value, a preposition or a word that points to the form shows that plain words are names.
     links = match(clause, [statement]).links
     has_value = any(slot.value_kind for slot in statement.form.slots)
-    is_placed = any(fold(link.text) in _PLACES for link, _ in links)
+    is_placed = statement.form.name in vocabulary.keys or any(fold(link.text) in _PLACES for link, _ in links)
     if not (has_value or is_placed) and any(name.islower() and name in new for name in statement.names()):
         return False
     return all(
         fold(link.text) in vocabulary.links[statement.form.name, filler.slot.name]
         for link, (filler, *_) in links
-        if filler.words in new and fold(link.text) in _OPENERS
+        if filler.words in new and fold(link.text) in _PLACES
     )
 
 
-def _new_names(clause: str, left: Sequence[Word], vocabulary: Vocabulary) -> list[str]:
+def _new_names(clause: str, left: Sequence[Word], vocabulary: Vocabulary, known: Names) -> list[str]:
     """A few words that begin with a label or a capital, or after a word such as "the"."""
     words, names = words_in(clause), []
+    nouns = vocabulary.kinds | {singular(name.split()[-1]) for name in known.spellings.values()}
     for at, first in enumerate(words):
-        is_opened = at > 0 and fold(words[at - 1].text) in _OPENERS
+        is_opened = at > 0 and fold(words[at - 1].text) in _OPENERS - {"to"}
         if whole_number(first.text) is not None or not (
             is_opened or is_proper(first, clause) or is_label(first, clause)
         ):
@@ -89,7 +90,9 @@ def _new_names(clause: str, left: Sequence[Word], vocabulary: Vocabulary) -> lis
             name, last = clause[first.start : words[end - 1].end], singular(words[end - 1].text)
             if not is_plain_name(name) or last in MARKED or (last in NEUTRAL and name != "A"):
                 break
-            is_taught = last in vocabulary.stated and last not in vocabulary.kinds and not (is_opened and end == at + 1)
+            if end > at + 2 and singular(words[end - 2].text) in vocabulary.stated - vocabulary.kinds:
+                break
+            is_taught = last in vocabulary.stated and last not in nouns and not (is_opened and end == at + 1)
             if (
                 not is_taught
                 and not (name[:2] == "A " and name[2:].islower())

@@ -80,12 +80,19 @@ def contradicts(statement: Statement, others: Sequence[Statement]) -> bool:
     return any(own.get(subject, how) != how for other in others for subject, how in settled(other).items())
 
 
-def is_circular(statement: Statement, clause: str) -> bool:
-    """As "the hall is in the hall" is, and "mug is in mug shelf" where the clause has no such shelf."""
+def is_void(statement: Statement, clause: str, scenery: set[str]) -> bool:
+    """As "the hall is in the hall" is, or "mug is in mug shelf" where there is no such shelf, or a pile of one."""
     names = statement.names()
     made_up = [name for name in names if " " in name and not mentioned(clause, [name])]
     holds_another = any(other.islower() and other in name.split() for name in made_up for other in names)
-    return holds_another or len(set(map(name_key, names))) < len(names)
+    is_lone = [slot.shape for slot in statement.template.slots] == ["ordered"] and len(names) == 1
+    is_repeated = len(set(map(name_key, names))) < len(names)
+    return (
+        holds_another
+        or is_repeated
+        or not scenery.isdisjoint(names)
+        or (is_lone and not has_any(clause, LEXICON.marked))
+    )
 
 
 def twins(statement: Statement, forms: Sequence[Form], folder: DomainFolder) -> Iterator[Statement]:

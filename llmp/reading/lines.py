@@ -6,14 +6,14 @@ tokens of a chat turn, and lets the engine reuse all that came before.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Form, Statement, list_forms
 from llmp.domain.statements import Passage, parse_statement, write_readback
 from llmp.language.lexicons import LEXICON
-from llmp.language.words import is_retraction, singular
+from llmp.language.words import has_any, is_retraction, singular
 from llmp.llm.protocol import Message, Model, Reply, Request
 from llmp.prompts import prompt
 from llmp.reading.completing import completions
@@ -21,7 +21,7 @@ from llmp.reading.coverage import Names, is_label, unexplained
 from llmp.reading.fitting import (
     contradicts,
     has_type_conflict,
-    is_circular,
+    is_void,
     refitted,
     twins,
     with_known_names,
@@ -38,6 +38,8 @@ _MAX_LINES, _MOST_OFFERED, _RECENT_NAMES, _THOUGHT_TOKENS = 60, 12, 200, 60
 _BENT, _UNSURE = 0.01, 0.1
 # A clause with this many words that are no names, and that no example has, may be about something else.
 _MOST_LEFT = 2
+_NO_NAMES = LEXICON.neutral - {"a"}
+_PLACED = re.compile(rf"\b(?:{'|'.join(sorted(LEXICON.directions))}) the $")
 
 
 @dataclass(frozen=True)
@@ -84,21 +86,29 @@ class LineWriter:
         return Lines(Passage(_line(context.lead, shown), statements), restored, chances)
 
     def _lines(self, clause: str, context: Context) -> tuple[list[Statement], list[float]]:
-        """The model writes freely while words are unexplained. Once it stops or slips, it chooses among completions."""
+        """The model writes freely while words are unexplained. Once it stops or slips, it chooses among completions.
+
+        After a first line that is refused, it has one more try without that form.
+        """
         opening = f"{write_readback(context.shown)}\n# {_line(context.lead, clause)}".strip() + "\n"
         if context.thinks:
             opening += "In plain words, this means:"
             opening += f"{self._complete(opening, _THOUGHT_TOKENS, 'root ::= [^#]+', context).text.rstrip()}\n"
-        statements, chances, is_free = list[Statement](), list[float](), True
+        statements, chances, forms, is_free = list[Statement](), list[float](), context.forms, True
         while len(statements) < _MAX_LINES and (left := self._left(clause, statements, context)):
             if statements and (fitted := self._best_fit(clause, statements, context)) != statements:
-                return fitted, chances + [1.0] * (len(fitted) - len(chances))
+                statements = fitted
+                break
             text = opening + "".join(f"{each}\n" for each in statements)
             options = self._completions(clause, left, statements, context) if statements or not is_free else []
             if statements and not options and not self._owed(clause, left, context) and len(left) <= _MOST_LEFT:
                 break
             statement, chance = options[0] if options else None, _UNSURE
-            if grammar := self._grammar(clause, statements, context) if is_free else _choice_of(options):
+            if (
+                grammar := self._grammar(clause, statements, replace(context, forms=forms))
+                if is_free
+                else _choice_of(options)
+            ):
                 reply = self._complete(text, 30 + 2 * len(clause.encode()) // 3, grammar, context)
                 statement = None if reply.cut_off else parse_statement(reply.text, context.forms)
                 chance = 1.0 if reply.confidence is None else reply.confidence
@@ -106,28 +116,48 @@ class LineWriter:
             if statement and (kept := self._judged(statement, chance, clause, statements, context)):
                 statements.append(kept)
                 chances.append(chance)
+            elif is_free and statement and forms is context.forms and not statements:
+                forms = [form for form in forms if form != statement.form]
             elif is_free:
                 is_free = False
             else:
                 break
-        fitted = self._best_fit(clause, statements, context)
-        return fitted, chances + [1.0] * (len(fitted) - len(chances))
+        return self._tidied(clause, self._best_fit(clause, statements, context), chances, context)
+
+    def _tidied(
+        self, clause: str, statements: list[Statement], chances: list[float], context: Context
+    ) -> tuple[list[Statement], list[float]]:
+        """Without the lines that no word calls for. One statement that explains the whole clause replaces a misfit."""
+        lines, left = list(zip(statements, chances, strict=True)), set(self._left(clause, statements, context))
+        for line in sorted(lines, key=lambda line: line[1]):
+            others = [each for each in lines if each is not line]
+            if others and left.issuperset(self._left(clause, [each for each, _ in others], context)):
+                lines = others
+        if statements and self._owed(clause, list(left), context):
+            options = self._completions(clause, self._left(clause, [], context), [], context)
+            if len(options) == 1 and not self._left(clause, options, context):
+                return options, [_UNSURE]
+        return [each for each, _ in lines], [chance for _, chance in lines]
 
     def _left(self, clause: str, statements: Sequence[Statement], context: Context) -> list[Word]:
         return unexplained(clause, statements, self._vocabulary, context.names)
 
     def _owed(self, clause: str, left: Sequence[Word], context: Context) -> list[Word]:
-        """Those of the words that are surely names or times."""
+        """Those of the words that are surely names or times, as "shed" is in "from the shed"."""
         times, named = stated_times(clause) if self._vocabulary.has_times else [], context.names.among(left)
         return [
             word
             for word in left
-            if word in named or is_label(word, clause) or is_proper(word, clause) or _touches(word, times)
+            if word in named
+            or is_label(word, clause)
+            or is_proper(word, clause)
+            or _touches(word, times)
+            or (_PLACED.search(clause, 0, word.start) and singular(word.text) not in self._vocabulary.known)
         ]
 
     def _is_foreign(self, clause: str, left: Sequence[Word], context: Context) -> bool:
         others = set(left).difference(self._owed(clause, left, context))
-        return sum(singular(word.text) not in self._vocabulary.stated for word in others) >= _MOST_LEFT
+        return sum(singular(word.text) not in self._vocabulary.known for word in others) >= _MOST_LEFT
 
     def _clashes(self, statements: Sequence[Statement], context: Context) -> bool:
         return has_type_conflict([*context.said, *statements], self._folder)
@@ -152,13 +182,16 @@ class LineWriter:
             found = match(clause, [*kept, each])
             taken = set(unused).difference(found.left)
             is_signalled = self._vocabulary.is_signalled(each.form, clause)
-            if not taken and (each.template.slots or not is_signalled):
+            leads_right = set(self._vocabulary.misled(match(clause, kept))) - set(self._vocabulary.misled(found))
+            if not (taken or leads_right or (is_signalled and not each.template.slots)):
                 continue
-            if match(clause, [each]).lacking and owed.isdisjoint(taken):
+            is_unnamed = len(each.template.slots) < len(each.form.slots) and not is_signalled
+            if (match(clause, [each]).lacking and owed.isdisjoint(taken)) or (is_unnamed and each.names() and kept):
                 continue
             after = self._left(clause, [*kept, each], context)
             has_count = any(slot.value_kind == "count" for slot in each.form.slots)
-            if (has_count or not kept) and not owed.issuperset(after) and not is_signalled:
+            may_leave_words = not has_count and (kept or (len(each.names()) > 1 and not owed.isdisjoint(after)))
+            if not (may_leave_words or is_signalled or owed.issuperset(after)):
                 continue
             if set(after) < set(left) and not self._is_foreign(clause, after, context):
                 alone, needs_key = self._left(clause, [each], context), each.form.name in self._vocabulary.keys
@@ -179,10 +212,13 @@ class LineWriter:
         options = (statement, *twins(statement, context.forms, self._folder))
         fitting = [each for each in options if not self._clashes([*kept, each], context)]
         chosen = min(fitting, key=lambda each: len(self._vocabulary.misled(match(clause, [*kept, each]))), default=None)
-        if not chosen or str(chosen) in map(str, kept) or is_circular(chosen, clause):
+        if not chosen or str(chosen) in map(str, kept) or is_void(chosen, clause, self._vocabulary.scenery):
             return None
         before, after = self._left(clause, kept, context), self._left(clause, [*kept, chosen], context)
-        borrows = bool(match(clause, [chosen]).lacking)
+        borrows = bool((found := match(clause, [chosen])).lacking)
+        points_back = has_any(clause, LEXICON.pronouns | LEXICON.totals) or chosen.form.name in self._vocabulary.keys
+        if borrows and found.left == match(clause, []).left and not points_back:
+            return None
         if not is_retraction(clause) and contradicts(chosen, [*context.said, *kept] if borrows and kept else kept):
             return None
         is_bent = chance < (_UNSURE if borrows else _BENT)
@@ -208,7 +244,9 @@ class LineWriter:
     def _nameable(self, text: str) -> str:
         for start, end in stated_times(text) if self._vocabulary.has_times else ():
             text = text[:start] + "," * (end - start) + text[end:]
-        return re.sub(r"\b[a-z]+\b", lambda word: "," if word[0] in LEXICON.neutral - {"a"} else word[0], text)
+        # "The table" is scenery, and "the flat tyres" may be a name.
+        scenery = {word for word in self._vocabulary.scenery if re.search(rf"\bthe {word}\b(?! [a-z]+s\b)", text)}
+        return re.sub(r"\b[a-z]+\b", lambda word: "," if word[0] in _NO_NAMES or word[0] in scenery else word[0], text)
 
     def _complete(self, text: str, max_tokens: int, grammar: str, context: Context) -> Reply:
         messages = (*self._prefix, *self._lessons, _NEXT_TASK, Message("assistant", text))

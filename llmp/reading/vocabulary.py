@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -47,6 +47,17 @@ class Vocabulary:
     @cached_property
     def has_times(self) -> bool:
         return any(slot.value_kind in TIME_KINDS for form in self.forms for slot in form.slots)
+
+    @cached_property
+    def known(self) -> set[str]:
+        """Every word that some example has."""
+        return self.stated.union(*(words for words, _ in self.asides))
+
+    @cached_property
+    def scenery(self) -> set[str]:
+        """Words such as "table" and "arm", which forms without slots speak of and which therefore name nothing."""
+        fixed = (word.text for form in self.forms if not form.slots for word in words_in(_fixed_words(form)))
+        return {word for word in fixed if singular(word) not in self.kinds}
 
     def words_for(self, statements: Iterable[Statement], is_negated: bool) -> set[str]:
         names = {each.form.name for each in statements}
@@ -109,14 +120,28 @@ def learn_vocabulary(folder: DomainFolder, lessons: Sequence[Passage] = ()) -> V
                 ways[min(names)].append(words)
         learned.asides += [(words, is_negated) for is_negated, words in remarks.items()]
     learned.stated = set[str]().union(*learned.words.values())
-    counts = Counter(word for its in ways.values() for way in its for word in way)
-    for form in forms:
-        its = Counter(word for way in ways[form.name] for word in way - _NEVER_TELLING)
-        own = {singular(word.text) for word in words_in(_fixed_words(form))} - _NEVER_TELLING
-        learned.signals[form.name] = {w for w in own - learned.kinds if its[w] >= 2 * _TELLING * counts[w]}
-        if len(ways[form.name]) >= _FEWEST_WAYS and (keys := _keys(own, ways[form.name], its, counts)):
-            learned.keys[form.name] = keys
+    _learn_keys(learned, ways)
     return learned
+
+
+def _learn_keys(learned: Vocabulary, ways: Mapping[str, list[set[str]]]) -> None:
+    """A word points to a form only if no plain form has it. A plain form is one that some wording states bare."""
+    counts = Counter(word for its in ways.values() for way in its for word in way)
+    plain = [its for its in ways.values() if any(way <= _NEVER_TELLING | learned.kinds for way in its)]
+    common = _NEVER_TELLING.union(*(way for its in plain for way in its))
+    remarked = set[str]().union(*(words for words, _ in learned.asides[len(LEXICON.asides) :]))
+    for form in learned.forms:
+        its_ways = ways.get(form.name, [])
+        its = Counter(word for way in its_ways for word in way)
+        own = {singular(word.text) for word in words_in(_fixed_words(form))} - _NEVER_TELLING
+        telling = {word for word in its if its[word] >= _TELLING * counts[word]} - _NEVER_TELLING
+        signals = own - learned.kinds - remarked - (LEXICON.function_words - MARKED)
+        learned.signals[form.name] = {word for word in signals if its[word] >= 2 * _TELLING * counts[word]}
+        marked, named = its.keys() & MARKED if own & MARKED else set(), own & its.keys()
+        for keys in (marked, (telling - common) | named, (its.keys() - common) | named, telling):
+            if len(its_ways) >= _FEWEST_WAYS and all(way & keys for way in its_ways):
+                learned.keys[form.name] = keys
+                break
 
 
 def is_proper(word: Word, clause: str) -> bool:
@@ -140,14 +165,6 @@ def _learn_form(learned: Vocabulary, form: Form) -> None:
 def _fixed_words(form: Form) -> str:
     """Without a tag such as "goal:"."""
     return " ".join(wording.rpartition(":")[2] for t in form.templates for each in t.wordings for wording in each)
-
-
-def _keys(own: set[str], ways: Sequence[set[str]], its: Counter[str], counts: Counter[str]) -> set[str]:
-    """The words that point to a form. None, unless each wording of the form has one."""
-    if own & MARKED and all(way & MARKED for way in ways):
-        return its.keys() & MARKED
-    keys = {word for word in its if its[word] >= _TELLING * counts[word]}
-    return keys if all(way & keys for way in ways) else set()
 
 
 def _variants(sentence: str) -> Iterator[str]:
