@@ -76,7 +76,6 @@ gap_between(P,T) :- several, own_gap(P,T), T = #max { U : own_gap(P,U) }.
 offer(working,L) :- window(L).
 offer(open(S),L) :- own_window(X,L), meant(X,S).
 slot(L,D,S,E) :- offer(_,L), during(L,_,S,E), calendar_day(D,_,M,N), M <= S, S < N.
-slot(L,0,0,E) :- offer(_,L), in_other_zone(L), not recurs(L), during(L,D,S,E), D >= 0, S < 0.
 offered(D) :- slot(L,D,_,_), member(L,(X,_,_)), X != any.
 offered(D) :- pinned(_,(D,_,_)), D != any.
 named(D) :- member(_,(D,_,_)), D != any, D >= 0.

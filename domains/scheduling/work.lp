@@ -34,6 +34,7 @@ never(working,L) :- holidays(L).
 never(available(R),L) :- busy(R,L), resource(R).
 only(available(R),L) :- free(R,L), resource(R).
 only_in_period(available(R),L,R) :- free(R,L), resource(R).
+not_during(available(R),0,S) :- arrives(R,T), resource(R), time_from(T,S).
 assumption("Hours without a day hold on every day.") :- period(L), member(L,(any,_,_)).
 assumption("The working hours are those of the task's zone, also for {all}.", R) :- hours(_), zone(R,_), not free(R,_).
 init(out_of_days) :- flexible, not all_due(_).

@@ -26,6 +26,7 @@ PROJECT = open_domain("project")[0]
         ("jobshop", FLOW + "y needs 15 min between jobs", 75),
         ("jobshop", FLOW + "y needs 30 min to change from a to b", 70),
         ("jobshop", FLOW + "a waits at least 25 min after x", 80),
+        ("jobshop", FLOW + "y is available after 30 min", 80),
         ("jobshop", FLOW + "x, y cannot overlap", 80),
         ("jobshop", FLOW + "there is one more y", 50),
         ("jobshop", FLOW + "b starts at 5 min", 75),

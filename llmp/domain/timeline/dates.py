@@ -68,6 +68,12 @@ class Dates:
             raise InputError(f'"{words}" is too far off: the limit is {_FURTHEST:,} days after the first day.')
         return max(index, -_FURTHEST)
 
+    def begin_earlier(self, days: int) -> None:
+        """A morning in Tokyo is the evening before in New York."""
+        assert self.first_day
+        self.first_day, self.date = self.first_day.plus(-days), self.date and self.date - dt.timedelta(days)
+        self._named = {family: number - days for family, number in self._named.items()}
+
     def between(self, first: Day | Date, last: Day | Date) -> tuple[int, int]:
         """The indexes of a range's ends. One that is under way on the first day has begun before it."""
         if isinstance(first, Date) and first.year is None and self.date:

@@ -55,6 +55,12 @@ class Timeline:
         }
         zone = self.zones.home if self.dates.date and has_zone else None
         self.calendar = Calendar(bool(self._words), self.dates.first_day, zone)
+        abroad = (s for each in self._framing for s in self.times(each).spells if (s.zone or s.lead) and s.day >= 0)
+        if (first := min((s.on(s.day, self.calendar)[0] for s in abroad if not s.every), default=0)) < 0:
+            self.dates.begin_earlier(-(first // DAY))
+            self.calendar = replace(self.calendar, first_day=self.dates.first_day)
+            self._times.clear()
+        self._let_days_hold_their_nights()
         self.lengths.has_clock = self.calendar.has_clock
         self.lengths.working = self._working_time()
 
@@ -119,6 +125,15 @@ class Timeline:
         if not zone or self.calendar.zone:
             return replace(spell, zone=zone)
         return replace(spell, lead=self.zones.lead(zone, has_date=bool(self.dates.date)))
+
+    def _let_days_hold_their_nights(self) -> None:
+        """With "Mon-Fri" and "10pm-6am" in two statements, Friday's shift still ends on Saturday."""
+        stated = {each: self.times(each) for each in self._framing if each.kind == "period"}
+        ends = [spell.end or 0 for times in stated.values() if times.names == "hours" for spell in times.spells]
+        if (dawn := max(ends, default=0) - DAY) > 0:
+            for mention, times in stated.items():
+                spells = tuple(replace(each, start=dawn, end=each.end and DAY + dawn) for each in times.spells)
+                self._times[mention] = replace(times, spells=spells) if times.names == "days" else times
 
     def _spells(self, wording: Wording, mention: Mention) -> Iterator[Spell]:
         half_days, period = self._half_days[wording.zone], wording.period

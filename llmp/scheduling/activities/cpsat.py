@@ -13,7 +13,14 @@ from llmp.errors import UnavailableError
 from llmp.files import read_text
 from llmp.pddl.model import Domain, Number, Problem
 from llmp.pddl.reader import read_domain
-from llmp.scheduling.activities.greedy import first_schedule, in_smallest_rooms, lower_bound, shifted_left
+from llmp.scheduling.activities.greedy import (
+    finish_of,
+    first_schedule,
+    improved,
+    in_smallest_rooms,
+    lower_bound,
+    shifted_left,
+)
 from llmp.scheduling.activities.problems import FLEXIBLE, days_run_out, read_workload
 from llmp.scheduling.activities.steps import plan_of
 from llmp.scheduling.activities.workload import Booking, Workload
@@ -27,6 +34,8 @@ if TYPE_CHECKING:
 
 # Up to this many activities, one worker proves sooner than several, and always gives the same timetable.
 _SMALL = 100
+# Beyond that, reordering a greedy schedule gains more in its first seconds than CP-SAT does.
+_ROUNDS, _ROUNDS_SECONDS = 40, 3
 # Tidying the schedule and handing it over must fit in the time too.
 _SPARE_SHARE = 0.05
 # For each aim that only breaks ties.
@@ -58,7 +67,10 @@ def schedule(workload: Workload, limits: Limits, watched: Sequence[str] = ()) ->
     first = None if watched else first_schedule(workload)
     answer, finish = Answer("unknown"), None
     if first is not None and workload.objective == "earliest":
-        finish, bound = max((booking.end for booking in first), default=0), lower_bound(workload)
+        bound = lower_bound(workload)
+        if len(workload.activities) > _SMALL and limits.quality != "fast" and finish_of(first) > bound:
+            first = improved(workload, first, _ROUNDS, time.monotonic() + min(limits.seconds / 4, _ROUNDS_SECONDS))
+        finish = finish_of(first)
         answer = Answer("optimal" if finish <= bound else "feasible", first, workload.minutes(bound))
     elif first is not None and workload.objective == "cheapest":
         answer = Answer("feasible", first)

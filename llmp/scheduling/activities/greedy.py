@@ -1,5 +1,7 @@
 """Place activities one after another, each as early as it fits. This gives a first schedule, and tidies the last."""
 
+import random
+import time
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -17,15 +19,17 @@ def can_pack(workload: Workload) -> bool:
     return not workload.waits and workload.objective not in ("latest", "backward")
 
 
-def first_schedule(workload: Workload, earlier: Mapping[str, Booking] | None = None) -> list[Booking] | None:
+def first_schedule(
+    workload: Workload, earlier: Mapping[str, Booking] | None = None, haste: Mapping[str, int] | None = None
+) -> list[Booking] | None:
     """Those with the longest chain of work behind them go first. None says nothing about whether a schedule exists.
 
-    With an `earlier` schedule, activities keep its order, and its times where they can.
+    With an `earlier` schedule, activities keep its order, and its times where they can. `haste` moves some forward.
     """
     if workload.route or not can_pack(workload) or not all(each.is_required for each in workload.activities.values()):
         return None
     packer, earlier = _Packer(workload), earlier or {}
-    for name in _by_urgency(workload, earlier) or [""]:
+    for name in _by_urgency(workload, earlier, haste or {}) or [""]:
         old = earlier.get(name)
         if (old and (booking := packer.earliest(name, old.mode, old.start)) and booking.start == old.start) or (
             name and (booking := packer.soonest(name, old.start if old else 0))
@@ -34,6 +38,25 @@ def first_schedule(workload: Workload, earlier: Mapping[str, Booking] | None = N
         else:
             return None
     return packer.bookings
+
+
+def improved(workload: Workload, schedule: list[Booking], rounds: int, deadline: float) -> list[Booking]:
+    """Try again and again, each time with more haste for whatever ended last."""
+    best, haste, chance = schedule, dict.fromkeys(workload.activities, 0), random.Random(0)
+    for _ in range(rounds):
+        if time.monotonic() > deadline:
+            break
+        span = finish_of(schedule) - workload.opens
+        for booking in schedule:
+            if booking.activity and booking.end > workload.opens + 0.9 * span:
+                haste[booking.activity] += round(chance.uniform(0, 0.02) * span)
+        schedule = first_schedule(workload, haste=haste) or schedule
+        best = min(best, schedule, key=finish_of)
+    return best
+
+
+def finish_of(schedule: Iterable[Booking]) -> int:
+    return max((booking.end for booking in schedule), default=0)
 
 
 def earliest_starts(workload: Workload) -> dict[str, int]:
@@ -67,7 +90,7 @@ def _earliest_ends(workload: Workload) -> dict[str, int]:
     """Of the activities that have to be done, if nothing had to share a resource."""
     unlimited = dict.fromkeys(workload.capacities, NEVER)
     packer = _Packer(replace(workload, capacities=unlimited, changeovers={}, objective="earliest"))
-    for name in _by_urgency(workload, {}):
+    for name in _by_urgency(workload, {}, {}):
         activity = workload.activities[name]
         if activity.is_required and not activity.place and (booking := packer.soonest(name, 0)):
             packer.book(replace(booking, mode=replace(booking.mode, needs={})))
@@ -112,7 +135,7 @@ def in_order(bookings: Iterable[Booking]) -> list[Booking]:
     return sorted(bookings, key=lambda booking: (booking.start, booking.end > booking.start))
 
 
-def _by_urgency(workload: Workload, earlier: Mapping[str, Booking]) -> list[str]:
+def _by_urgency(workload: Workload, earlier: Mapping[str, Booking], haste: Mapping[str, int]) -> list[str]:
     """Empty if the activities wait for each other in a circle."""
     successors: dict[str, list[str]] = {name: [] for name in workload.activities}
     waiting = dict.fromkeys(workload.activities, 0)
@@ -126,7 +149,7 @@ def _by_urgency(workload: Workload, earlier: Mapping[str, Booking]) -> list[str]
             modes = workload.activities[name].modes
             closes = max((mode.windows.ends[-1] for mode in modes if mode.windows.ends), default=0)
             ends = [closes, due.get(name, NEVER), *(latest[each] for each in successors[name])]
-            latest[name] = min(ends) - min((mode.length for mode in modes), default=0)
+            latest[name] = min(ends) - min((mode.length for mode in modes), default=0) - haste.get(name, 0)
     except CycleError:
         return []
     keys = {name: (earlier[name].start if name in earlier else NEVER, latest[name], name) for name in latest}
@@ -189,11 +212,11 @@ class _Packer:
             return None
         activity = self._workload.activities[name] if name else Activity(modes=())
         on_route = self._route_end if name is None or activity.place else 0
-        time = max(since, on_route, *(self._ends.get(each, 0) for each in self._predecessors[name]))
-        while found := activity.earliest(mode, time):
+        start = max(since, on_route, *(self._ends.get(each, 0) for each in self._predecessors[name]))
+        while found := activity.earliest(mode, start):
             if (later := self._blocked_until(booking := Booking(*found, name, mode))) is None:
                 return booking
-            time = later
+            start = later
         return None
 
     def is_clear(self, booking: Booking) -> bool:
