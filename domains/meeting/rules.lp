@@ -126,7 +126,8 @@ all_abroad(S) :- present(S,_), abroad(P) : present(S,P).
 limits(S,L) :- window(L), session(S).
 limits(S,L) :- offer(open(S),L).
 limits(S,L) :- present(S,P), only(available(P),L), not abroad(P).
-hours_on(S,L,D,B,E) :- limits(S,L), weekly(L,D,B,E), in_play(D).
+hours_on(S,L,D,B,E) :- limits(S,L), weekly(L,D,B,E), in_play(D), not in_other_zone(L).
+hours_on(S,L,D,B,E) :- limits(S,L), slot(L,D,B,E), in_play(D), in_other_zone(L).
 opens(S,D) :- hours_on(S,L,D,_,_), calendar_day(D,_,M,_), not weekly(L,D,M,_).
 opens(S,D) :- hours_on(S,L,D,_,E), offer(_,L), noon(here,D,T), E <= T-3*hour.
 opens(S,D) :- hours_on(S,L,D,_,_), names_both_ends(L).

@@ -132,6 +132,12 @@ def test_a_conflict_names_the_assumptions_that_take_part_and_no_others():
     assert result.issues[-1].message == "This rests on what was assumed: One task at a time is the limit for oven."
 
 
+def test_a_conflict_keeps_a_sentence_without_which_more_would_be_assumed():
+    text = HOUR + "the meeting can be 2027-03-15 12:00-17:00; Ann is in Tokyo; Ann is only free Tuesday 7am-9am"
+    said = " ".join(each.message for each in plan("meeting", text, zone="Europe/Berlin").issues)
+    assert "Ann is only free" in said and "assumed" not in said
+
+
 def test_paused_work_is_one_step_with_its_pieces_and_the_breaks():
     text = "working hours are Mon-Fri 9:00-12:00, 13:00-17:00; a takes 6 hours; b, c take 1 hour; b comes after a"
     result = plan("project", text, date="2027-03-01", zone="Europe/Berlin")

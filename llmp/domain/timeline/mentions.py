@@ -32,7 +32,8 @@ class Doubts:
         self._questions[question] = None
 
     def guess(self, words: str, meaning: str) -> None:
-        self._guesses[f'"{words}" as {meaning}'] = None
+        if words != meaning:
+            self._guesses[f'"{words}" as {meaning}'] = None
 
     def note(self, assumption: str) -> None:
         self._notes[assumption] = None

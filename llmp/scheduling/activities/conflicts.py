@@ -104,9 +104,12 @@ class Conflicts:
         return variant is not None and self._solve(variant.workload).status in ("optimal", "feasible")
 
     def _variant(self, statements: Sequence[Statement], lifted: Sequence[str] = ()) -> Variant | None:
-        scene = build(self._scene.folder, statements, lifted).scene
+        draft = build(self._scene.folder, statements, lifted)
+        scene = draft.scene
         try:
-            return Variant(scene, read_workload(scene.problem, endless=True)) if scene else None
+            return (
+                Variant(scene, read_workload(scene.problem, endless=True), frozenset(draft.liftable)) if scene else None
+            )
         except UnavailableError:
             return None
 

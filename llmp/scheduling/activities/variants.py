@@ -15,8 +15,11 @@ from llmp.scheduling.activities.workload import Activity, Workload
 
 @dataclass(frozen=True)
 class Variant:
+    """`assumed` has the keys of its assumptions."""
+
     scene: Scene
     workload: Workload
+    assumed: frozenset[str]
 
     @cached_property
     def names(self) -> Names:
@@ -34,6 +37,8 @@ class Variant:
     def asks_no_more(self, whole: "Variant") -> bool:
         """Whether this is the easier task. Dropping "there are two ovens" leaves one oven, and a false conflict."""
         part, full = self.workload, whole.workload
+        if self.assumed - whole.assumed or self.scene.calendar.first_day not in (None, whole.scene.calendar.first_day):
+            return False
         named = [*part.activities, *part.capacities, *(each.place for each in part.activities.values() if each.place)]
         named += [place for trip in part.route.distances for place in trip] if part.route else []
         same = {name: whole.names.find(self.names.key(name)) or "" for name in named}
