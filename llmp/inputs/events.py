@@ -75,8 +75,10 @@ class Events:
                     if self._takes_time(event, str(calendar.get("X-WR-CALNAME", ""))):
                         is_public = str(event.get("CLASS", "PUBLIC")).upper() == "PUBLIC"
                         title = " ".join(str(event.get("SUMMARY", "")).split())[:80] if is_public else ""
-                        ends = self._single.get(line := int(event[_LINE]), (event["DTSTART"].dt, event["DTEND"].dt))
-                        bookings.append(Booking(*ends, line, title))
+                        since, until = self._single.get(
+                            line := int(event[_LINE]), (event["DTSTART"].dt, event["DTEND"].dt)
+                        )
+                        bookings.append(Booking(since, until, line, title))
         except Exception as error:
             raise InputError(f"{self._file.name}: its events cannot be laid out: {str(error)[:200]}") from None
         if len(bookings) > MAX_BOOKINGS:

@@ -122,6 +122,7 @@ def test_prose_can_be_stopped_and_shows_its_used_and_unread_words(tab, model):
     expect(page.locator("#alert")).to_have_text("Stopped.")
     model.may_answer.set()
     click(page, "Plan")
+    expect(page.locator("#reading mark")).to_have_text("gently")
     page.hover("#claim-1-1")
     expect(page.locator(".used.lit")).to_have_text(["mug", "study"])
 
