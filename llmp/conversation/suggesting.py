@@ -18,6 +18,7 @@ from llmp.domain.plan_rules.forms import is_about_plan, is_rule
 from llmp.domain.statements import Passage
 from llmp.domain.values import VALUE_KINDS
 from llmp.errors import LlmpError
+from llmp.inputs.calendars import shuts_unread_days
 from llmp.language.numbers import whole_number
 from llmp.language.times.saying import say_duration
 from llmp.language.words import mentioned
@@ -48,6 +49,8 @@ class _Trials:
         self._folder, self._reading = revisable(result)[1], replace(standing_reading(result), findings=())
         self._deadline = time.monotonic() + min(solving.timeout, MAX_SECONDS)
         claims = list(map(alone, standing(self._reading.statements)))
+        fixed = {str(s) for part in self._reading.parts if shuts_unread_days(part.sentence) for s in part.statements}
+        claims = [each for each in claims if str(each) not in fixed]
         self._claims = [each for each in claims if is_rule(each) or not is_about_plan(each)]
         cited = [part for part in self._reading.parts if part.sentence in (result.explanation or "")]
         self._cited = {str(alone(c)) for p in cited for s in p.statements for c in s.split()}

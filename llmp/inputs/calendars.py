@@ -21,11 +21,17 @@ if TYPE_CHECKING:
 
 # Work with no set end gets a day for every so many seconds of it, within these bounds.
 _WORK_A_DAY, _FEWEST_DAYS, _MOST_DAYS = 2 * HOUR, 42, 731
+_OTHER_DAYS = "only; for other days, plan again with it"
 
 
 def busy_form(folder: DomainFolder) -> Form | None:
     fits = (form for form in folder.forms if [slot.value_kind for slot in form.slots] == [None, "period"])
     return next((form for form in fits if form.name == "busy"), None)
+
+
+def shuts_unread_days(sentence: str) -> bool:
+    """Whether this is the passage that keeps a plan within the days for which a calendar was read."""
+    return sentence.endswith(_OTHER_DAYS)
 
 
 class Calendars:
@@ -72,7 +78,7 @@ class Calendars:
         # Whatever is later asked of this task, no plan may rest on a day that was not looked at.
         read = f"{start:%Y-%m-%d} to {end - margin:%Y-%m-%d}"
         yield Passage(
-            f"{file.name} was read for {read} only; for other days, plan again with it",
+            f"{file.name} was read for {read} {_OTHER_DAYS}",
             busy(f"until {_clock(start, zone)}", f"from {_clock(end, zone)} on"),
         )
 

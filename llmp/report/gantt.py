@@ -64,7 +64,7 @@ class _Chart:
 
     def legend(self) -> Iterator[Element]:
         if self._marks_path:
-            yield tag("span", tag("i.key.critical"), "critical path: a delay here delays the end")
+            yield tag("span", tag("i.key.critical"), "critical path")
         if self._breaks or any(day.is_off for day in self._scale.days):
             yield tag("span", tag("i.key.break"), "breaks and days off")
         if self._scale.days and (day := self._scale.days[0]).end - day.start < DAY - HOUR:

@@ -22,7 +22,7 @@ def overview(shown: Overview) -> Iterator[Element]:
 
 def _table(table: Table) -> Element:
     """In a grid whose few values repeat, as a rota's shifts do, each value has its colour."""
-    cells = [cell for row in table.rows for cell in row[1:] if any(map(str.isalpha, cell))]
+    cells = [cell for row in table.rows for cell in row[1:] if cell[:1].isalpha()]
     repeated = [each for each in dict.fromkeys(cells) if cells.count(each) > 1] if len(set(cells)) < 20 else []
     is_grid = len(table.headings) > 5 and len(repeated) <= COLOURS
     styles = {value: f".shift.c{index}" for index, value in enumerate(sorted(repeated))} if is_grid else {}
@@ -31,7 +31,7 @@ def _table(table: Table) -> Element:
         for first, *rest in table.rows
     ]
     heading = tag("thead", tag("tr", [tag("th", name) for name in table.headings]))
-    return tag("div.wide", tag("table.grid", heading, tag("tbody", rows)), tabindex=0)
+    return tag("div.wide", tag("table.grid" + ".coloured" * bool(styles), heading, tag("tbody", rows)), tabindex=0)
 
 
 def _map(routes: RouteMap) -> Iterator[Element]:

@@ -71,7 +71,9 @@ def verdict(result: Result) -> Element:
 
 
 def faults(result: Result) -> Element | None:
-    entries = [tag(f"li.{issue.severity}", _said(issue)) for issue in result.issues]
+    entries = [
+        tag(f"li.{issue.severity}" + ".reason" * (issue.code == "unsolvable"), _said(issue)) for issue in result.issues
+    ]
     return tag("ul.issues", entries) if entries else None
 
 
@@ -154,7 +156,7 @@ def _particulars(result: Result) -> Iterator[str]:
         if result.makespan is not None and not isinstance(getattr(result, "timetable", None), Overview):
             yield f"{say_duration(round(result.makespan * 60))} in all"
         elif result.cost not in (None, len(result.steps)):
-            yield f"cost {result.cost}"
+            yield f"cost {round(result.cost or 0, 3)}"
         yield "validated"
         if result.status == "solved":
             yield "proven best" if result.optimal else "not proven best"

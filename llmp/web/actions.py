@@ -38,11 +38,11 @@ class Order(BaseModel, extra="forbid"):
 
 
 def plan(office: Office, desk: Desk, order: Order) -> None:
-    desk.task = task = Task(order.text, order.domain, order.date, order.zone)
+    desk.task = task = Task(order.text, order.domain, order.date, order.zone, desk.files)
     if task.domain and task.domain not in office.domains:
         raise InputError(f'There is no domain "{task.domain}".')
     domain, anchor = office.domains.get(task.domain), Anchor(task.date or None, task.zone.strip() or None)
-    options = replace(office.options_for(desk), domain=domain, anchor=anchor, files=desk.files)
+    options = replace(office.options_for(desk), domain=domain, anchor=anchor, files=task.files)
     if domain and office.tools and commands.is_workflow(domain):
         models = Models(ModelChoice(model=options.model))
         _show(desk, commands.plan_workflow(task.text, domain, office.tools, models, office.solving), task)
@@ -105,6 +105,7 @@ def undo(office: Office, desk: Desk, order: Order) -> None:
     _shown(desk)
     if desk.history[1:]:
         desk.history, desk.task, desk.run_id = desk.history[:-1], desk.history[-2].task, None
+        desk.files = desk.task.files
 
 
 def prepare(office: Office, desk: Desk, order: Order) -> None:

@@ -32,6 +32,7 @@ class Task:
     domain: str = ""
     date: str = ""
     zone: str = ""
+    files: tuple[Attachment, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The page's addresses."""
 
 import asyncio
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -18,7 +18,7 @@ from llmp.errors import InputError
 from llmp.inputs.attachments import MAX_ATTACHED_BYTES, MAX_FILES, Attachment
 from llmp.report.page import STYLE
 from llmp.web.actions import ACTIONS, Order
-from llmp.web.desk import Desk, Office
+from llmp.web.desk import Desk, Office, Task
 from llmp.web.downloads import downloads
 from llmp.web.guard import Guard
 from llmp.web.shell import shell
@@ -72,9 +72,18 @@ class _Page:
             await asyncio.sleep(_LOOK_SECONDS)
         # A job goes on while this is drawn. The version is taken first, so that the page then asks again.
         version, seen = desk.version, replace(desk)
-        state = {"version": version, "job": seen.job, "failed": seen.has_failed, "task": asdict(seen.task)}
-        drawn = await run_in_threadpool(regions, self._office, seen)
-        return JSONResponse(state | {"seen": seen.shown.key if seen.shown else "", "regions": drawn})
+        shown = seen.shown
+        return JSONResponse(
+            {
+                "version": version,
+                "job": seen.job,
+                "failed": seen.has_failed,
+                "task": _fields(seen.task),
+                "seen": shown.key if shown else "",
+                "planned": _fields(shown.task) if shown and shown.task.files == seen.files else None,
+                "regions": await run_in_threadpool(regions, self._office, seen),
+            }
+        )
 
     async def act(self, request: Request) -> Response:
         try:
@@ -125,6 +134,10 @@ class _Page:
         if (desk := self._office.desks.get(request.path_params["desk"])) is None:
             raise HTTPException(404, "This task is no longer kept. Reload the page to start a new one.")
         return desk
+
+
+def _fields(task: Task) -> dict[str, str]:
+    return {name: value for name, value in vars(task).items() if name != "files"}
 
 
 async def _body(request: Request, limit: int) -> bytes:

@@ -71,9 +71,10 @@ def test_a_faulty_calendar_leaves_nobody_free(file, message):
 def test_the_read_back_cites_the_event_and_no_revision_goes_past_the_days_that_were_read():
     result = meeting(calendar(f"{WEEKLY}\nSUMMARY:Stand-up", f"{MORNING}\nSUMMARY:Doctor\nCLASS:PRIVATE"))
     assert [each.sentence for each in result.reading[:2]] == ["ana.ics, line 3: Stand-up", "ana.ics, line 10: an event"]
-    for day in ("2027-03-17", "2027-06-02"):
+    for day in ("2027-03-17", "2027-03-31"):
         later = llmp.revise(result, f"correction: the meeting can be {day} 9:00-10:00")
         assert later.status == "unsolvable" and "ana.ics was read for" in later.explanation
+        assert not [each for each in later.suggestions if "Ana is busy" in each.text]
 
 
 def test_work_with_no_set_end_waits_for_a_long_absence():

@@ -24,6 +24,11 @@ function complain(error) {
   drawn.alert = null;
 }
 
+function markStale() {
+  const isCurrent = FIELDS.every((name) => $(name).value === state.planned?.[name]);
+  $("stale").hidden = isCurrent || !state.seen || Boolean(state.job);
+}
+
 function draw(next) {
   const focused = document.activeElement?.id;
   for (const [id, html] of Object.entries(next.regions)) {
@@ -38,6 +43,7 @@ function draw(next) {
   document.body.classList.toggle("busy", Boolean(next.job));
   $("stop").hidden = !next.job;
   $("welcome").hidden = Boolean(next.job || next.seen);
+  markStale();
   if (focused && document.activeElement === document.body) $(focused)?.focus({ preventScroll: true });
 }
 
@@ -183,6 +189,7 @@ function light({ target }) {
 document.addEventListener("mouseover", light);
 document.addEventListener("focusin", light);
 document.addEventListener("input", saveDrafts);
+document.addEventListener("input", markStale);
 for (const kind of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(kind, (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
@@ -203,6 +210,7 @@ navigator.locks
     const saved = JSON.parse(sessionStorage.getItem(DRAFTS));
     await refresh();
     restoreDrafts(saved);
+    markStale();
     $("when").open = Boolean($("date").value || $("zone").value);
     document.body.dataset.ready = "yes";
     await new Promise(() => {});
