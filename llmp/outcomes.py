@@ -6,6 +6,7 @@ from dataclasses import replace
 from llmp.domain.scene import Scene, plain_number
 from llmp.domain.statements import Passage
 from llmp.errors import Issue
+from llmp.inputs.unread_days import question_of_unread_days
 from llmp.language.times.units import MINUTE
 from llmp.language.words import name_key
 from llmp.pddl.constraints.preferences import scores_preferences
@@ -41,6 +42,8 @@ def with_outcome(posed: Solution, outcome: Outcome, timeout: float) -> Solution:
         return result.with_issues(Issue(code="gave-up", message=outcome.message))
     if outcome.status == "unsolvable":
         reasons = _why_no_plan(scene, posed.passages, min(timeout, _CONFLICT_SECONDS))
+        if question := question_of_unread_days(posed.passages, " ".join(reasons)):
+            return replace(result, status="needs_input", questions=[question])
         result = replace(result, explanation="\n".join(reasons))
         return result.with_issues(*(Issue(code="unsolvable", message=reason) for reason in reasons))
     if posed.passages and (kind := kind_of(scene.folder.pddl)):

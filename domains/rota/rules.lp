@@ -211,7 +211,9 @@ matters(P,L) :- wishes(P,_,_,L,_).
 is_inside(L) :- once(L), during(L,D,_,_), in_rota(D).
 question("A day that is given for {all} is not in the rota. Which day is meant?", P) :-
     matters(P,L), not is_inside(L), in_rota(_).
-assumption("Some time off that is given for {all} is not in the rota.", P) :- away(P,L), not is_inside(L), in_rota(_).
+assumption("Some time off that is given for {all} is not in the rota.", P) :- away(P,L), not is_inside(L), in_rota(_),
+    not has_no_end(L).
+has_no_end(L) :- during(L,_,S,E), E - S > 1000 * 86400.
 
 question("Who is on the staff?") :- not person(_).
 question("Is {all} on the staff? The list of the staff does not say so.", P) :- staff(_), person(P), not staff(P).

@@ -12,6 +12,7 @@ from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Statement
 from llmp.domain.statements import parse_statement
 from llmp.errors import InputError
+from llmp.inputs.unread_days import outdated
 from llmp.language.words import name_key
 from llmp.llm.usage import Usage
 from llmp.reading.claims import Claim, Part, Reading
@@ -34,7 +35,9 @@ def amended(earlier: Solution, text: str, options: ReadOptions) -> Solution:
     folder, before, usage = revisable(earlier)[1], standing_reading(earlier), Usage()
     # Questions wait until the new statements have taken the place of those that they replace.
     first = read_more(text, folder, before, replace(options, ask=None, answers=()), usage)
-    read = settled(folder, replace(first.reading, parts=(*first.reading.parts, *first.given)), len(before.parts))
+    stale = outdated(before.passages, Reading(parts=first.given).passages)
+    parts = [replace(part, claims=()) if index in stale else part for index, part in enumerate(first.reading.parts)]
+    read = settled(folder, replace(first.reading, parts=(*parts, *first.given)), len(before.parts))
     if options.answers or (options.ask and read.draft.questions):
         read = read_more("", folder, read.reading, replace(options, files=()), usage)
     posed = pipeline.pose(replace(read, left_out=first.left_out), usage, options.accept)

@@ -18,7 +18,7 @@ from llmp.domain.plan_rules.forms import is_about_plan, is_rule
 from llmp.domain.statements import Passage
 from llmp.domain.values import VALUE_KINDS
 from llmp.errors import LlmpError
-from llmp.inputs.calendars import shuts_unread_days
+from llmp.inputs.unread_days import shuts_unread_days
 from llmp.language.numbers import whole_number
 from llmp.language.times.saying import say_duration
 from llmp.language.words import mentioned

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
@@ -14,24 +15,19 @@ from llmp.domain.timeline.zones import zones_called
 from llmp.domain.values import TIME_KINDS
 from llmp.errors import InputError
 from llmp.inputs.attachments import Attachment
-from llmp.language.times.units import HOUR
+from llmp.inputs.unread_days import say_days_read
+from llmp.language.times.units import DAY, HOUR
 
 if TYPE_CHECKING:
     from llmp.inputs.events import Booking
 
 # Work with no set end gets a day for every so many seconds of it, within these bounds.
 _WORK_A_DAY, _FEWEST_DAYS, _MOST_DAYS = 2 * HOUR, 42, 731
-_OTHER_DAYS = "only; for other days, plan again with it"
 
 
 def busy_form(folder: DomainFolder) -> Form | None:
     fits = (form for form in folder.forms if [slot.value_kind for slot in form.slots] == [None, "period"])
     return next((form for form in fits if form.name == "busy"), None)
-
-
-def shuts_unread_days(sentence: str) -> bool:
-    """Whether this is the passage that keeps a plan within the days for which a calendar was read."""
-    return sentence.endswith(_OTHER_DAYS)
 
 
 class Calendars:
@@ -74,11 +70,13 @@ class Calendars:
             if since < end and start < until:
                 series[each.line, each.title].append(_period(each, start - margin, end + margin, zone, own))
         for (line, title), periods in sorted(series.items()):
-            yield Passage(f"{file.name}, line {line}: {title or 'an event'}", busy(*periods))
-        # Whatever is later asked of this task, no plan may rest on a day that was not looked at.
+            yield Passage(
+                f"{file.name}, line {line}: {title or 'an event'}",
+                [each for run in _in_runs(periods) for each in busy(*run)],
+            )
         read = f"{start:%Y-%m-%d} to {end - margin:%Y-%m-%d}"
         yield Passage(
-            f"{file.name} was read for {read} {_OTHER_DAYS}",
+            say_days_read(file.name, read),
             busy(f"until {_clock(start, zone)}", f"from {_clock(end, zone)} on"),
         )
 
@@ -90,6 +88,8 @@ def _days(folder: DomainFolder, said: Sequence[Statement]) -> tuple[dt.datetime,
     terms = [term for each in times.mentions if each.kind in TIME_KINDS for term in times.terms(each)]
     work = sum(each for each in terms if isinstance(each, int))
     calendar, last = times.timeline.calendar, times.last_day
+    # The last day's night reaches into the next.
+    last += any(isinstance(each, tuple) and isinstance(each[-1], int) and each[-1] > DAY for each in terms)
     if _has_no_set_end(folder):
         last += min(max(work // _WORK_A_DAY, _FEWEST_DAYS), _MOST_DAYS)
     start, end = (calendar.datetime(calendar.at(day)) for day in (0, last + 1))
@@ -120,6 +120,18 @@ def _period(booking: "Booking", earliest: dt.datetime, latest: dt.datetime, zone
     start, end = start.astimezone(shown), end.astimezone(shown)
     times = f"{start:%Y-%m-%d %H:%M}" + (f"-{end:%H:%M}" if end.date() == start.date() else f" to {end:%Y-%m-%d %H:%M}")
     return f"{times} {shown.key}" if is_zoned or own else times
+
+
+def _in_runs(periods: Sequence[str]) -> list[list[str]]:
+    """The same hours on three or more days in a row become one range of days, in a statement of its own."""
+
+    def run_of(numbered: tuple[int, str]) -> object:
+        index, (day, _, hours) = numbered[0], numbered[1].partition(" ")
+        return index if " to " in hours else (dt.date.fromisoformat(day).toordinal() - index, hours)
+
+    runs = [[period for _, period in run] for _, run in groupby(enumerate(periods), run_of)]
+    ranges = [[f"{run[0][:10]} to {run[-1][:10]},{run[0][10:]}"] for run in runs if run[2:]]
+    return list(filter(None, [*ranges, [period for run in runs if not run[2:] for period in run]]))
 
 
 def _clock(moment: dt.datetime, zone: ZoneInfo) -> str:

@@ -59,6 +59,7 @@ def correct(office: Office, desk: Desk, order: Order) -> None:
     posed = pipeline.pose(understand(folder, reading), Usage())
     posed = replace(posed, unread=[each for each in earlier.unread if each.text not in gone])
     solution = revising.solved_again(earlier, posed, "best", office.options_for(desk), office.solving)
+    solution = _with_calendars(office, desk, solution)
     # A line that was typed as a statement changes in the task too.
     lines, old = shown.task.text.split("\n"), before.parts[order.part]
     if [*map(str, old.statements)] == [old.sentence] and lines.count(old.sentence) == 1:
@@ -85,7 +86,7 @@ def say(office: Office, desk: Desk, order: Order) -> None:
     is_question = asking.is_question(order.text)
     turn = asking.ask if is_question else revising.revise
     solution = turn(shown.solution, order.text, office.options_for(desk), office.solving)
-    _show(desk, solution, shown.task, order.text if is_question else "")
+    _show(desk, _with_calendars(office, desk, solution), shown.task, order.text if is_question else "")
 
 
 def suggest(office: Office, desk: Desk, order: Order) -> None:
@@ -168,6 +169,14 @@ def _running(office: Office, desk: Desk, drive: Callable[[Callable[[Event], None
         drive(watch)
     finally:
         office.tools_in_use.release()
+
+
+def _with_calendars(office: Office, desk: Desk, solution: Solution) -> Solution:
+    """The page still has them, so it need not ask for them when a change leads to other days."""
+    calendars = [each for each in _shown(desk).task.files if each.kind == "calendar"]
+    if not (calendars and solution.scene and solution.status == "needs_input" and not solution.provisional):
+        return solution
+    return revising.revise(solution, "", replace(office.options_for(desk), files=calendars), office.solving)
 
 
 def _shown(desk: Desk) -> Shown:

@@ -72,9 +72,24 @@ def test_the_read_back_cites_the_event_and_no_revision_goes_past_the_days_that_w
     result = meeting(calendar(f"{WEEKLY}\nSUMMARY:Stand-up", f"{MORNING}\nSUMMARY:Doctor\nCLASS:PRIVATE"))
     assert [each.sentence for each in result.reading[:2]] == ["ana.ics, line 3: Stand-up", "ana.ics, line 10: an event"]
     for day in ("2027-03-17", "2027-03-31"):
-        later = llmp.revise(result, f"correction: the meeting can be {day} 9:00-10:00")
-        assert later.status == "unsolvable" and "ana.ics was read for" in later.explanation
-        assert not [each for each in later.suggestions if "Ana is busy" in each.text]
+        later = llmp.revise(result, f"correction: the meeting can be {day} 9:00-12:00")
+        assert (later.status, later.suggestions) == ("needs_input", []) and "--with Ana=ana.ics" in later.questions[0]
+        assert llmp.revise(later, "", files=[calendar(WEEKLY)]).steps[0].starts_at.startswith(f"{day}T10:00")
+
+
+def test_a_daily_event_is_read_back_as_a_range_that_plans_the_same():
+    result = meeting(calendar(WEEKLY.replace("WEEKLY", "DAILY")), "2027-03-27 to 2027-03-30, 9:00-10:30", "30 min")
+    assert result.reading[0].statements == ("Ana is busy 2027-03-27 to 2027-03-30, 09:00-10:00 Europe/Berlin",)
+    typed = "\n".join(line for entry in result.reading for line in entry.statements)
+    assert llmp.plan(typed, "meeting", zone="Europe/Berlin", explain=False).steps == result.steps
+    assert result.steps[0].starts_at == "2027-03-27T10:00:00+01:00"
+
+
+def test_a_rotas_last_night_is_within_the_days_that_are_read():
+    task = "the rota starts on 2027-03-01\nthe rota lasts 2 days\nNights runs 20:00-8:00\nNights needs 1 person"
+    result = llmp.plan(f"{task}\nAna is contracted for 24 hours a week", "rota", files=[calendar()], explain=False)
+    assert (result.status, len(result.steps)) == ("solved", 2)
+    assert not [each for each in result.assumptions if "time off" in each]
 
 
 def test_work_with_no_set_end_waits_for_a_long_absence():
