@@ -109,7 +109,7 @@ def learn_vocabulary(folder: DomainFolder, lessons: Sequence[Passage] = ()) -> V
     for number, example in enumerate(examples):
         names = frozenset(each.form.name for each in example.statements)
         remarks: dict[bool, set[str]] = defaultdict(set)
-        for sentence in _variants(example.sentence) if number < len(bank) else [example.sentence]:
+        for sentence in variants(example.sentence) if number < len(bank) else [example.sentence]:
             found, is_negated = match(sentence, example.statements), has_any(sentence, LEXICON.negations)
             words = {PROPER_NAME if is_proper(word, sentence) else singular(word.text) for word in found.left}
             (learned.words[names, is_negated] if names else remarks[is_negated]).update(words)
@@ -167,7 +167,7 @@ def _fixed_words(form: Form) -> str:
     return " ".join(wording.rpartition(":")[2] for t in form.templates for each in t.wordings for wording in each)
 
 
-def _variants(sentence: str) -> Iterator[str]:
+def variants(sentence: str) -> Iterator[str]:
     """Enough wordings of "[Bring|Take] it [to|into] the den" to use each choice once."""
     pieces = [piece.split("|") if at % 2 else [piece] for at, piece in enumerate(_CHOICE.split(sentence))]
     for number in range(max(map(len, pieces))):
