@@ -97,6 +97,8 @@ not_during(working,N+day,forever) :- midnight(N), not deadline(_), lifted(day_en
 liftable(day_end,"The day ends at midnight.") :- not deadline(_), not out(_), not overnight.
 liftable(day_end,"The night ends at 06:00.") :- not deadline(_), not out(_), overnight.
 
+assumption("A night is spent wherever the route has got to. No trip back is planned for it.") :- last_day(M), M > 0.
+
 has_start :- begins(_).
 has_start :- out(L), member(L,(_,S,_)), S > 0.
 other_day(D) :- member(_,(D,_,_)), D != any, D != 0.

@@ -108,7 +108,7 @@ class Replanning:
         posed = replace(posed, scene=scene, problem_pddl=fresh.problem_pddl, assumptions=fresh.assumptions)
         near = nearest(plan)
         if near.status == "unsolvable":
-            return self._too_late(posed, now)
+            return self._too_late(posed, now, near.message)
         if near.status != "solved":
             return fresh.with_issues(_unproven()) if is_free else with_outcome(posed, near, 0)
         if is_free:
@@ -137,9 +137,11 @@ class Replanning:
         ]
         return started, moment(posed, words) if words else max(firsts, default=None)
 
-    def _too_late(self, posed: Solution, now: int | None) -> Solution:
+    def _too_late(self, posed: Solution, now: int | None, clash: str) -> Solution:
         assert posed.scene is not None
-        if self.avoid:
+        if clash:
+            reason = clash
+        elif self.avoid:
             reason = "every schedule" + (" that keeps what has started" if now is not None else "") + " has this step"
             reason += ", though perhaps at another time." if isinstance(self.earlier.timetable, Overview) else "."
         else:

@@ -20,6 +20,7 @@ from llmp.pddl.reader import read_domain, read_problem
 from llmp.pddl.writer import write_domain, write_problem
 from llmp.results import Step
 from llmp.scheduling.kinds import kind_of
+from llmp.scheduling.timetable import seconds
 
 Signature = tuple[str, ...]
 """A step as people know it: its action and its arguments, less the bookkeeping ones."""
@@ -95,8 +96,17 @@ class Task:
         timetable, said = self._kind.lay_out(scene, steps)
         if len(said) == len(steps):
             return list(map(scene.dated, said))
-        whole = {entry.plan: words for entry, words in zip(timetable.entries, said, strict=True)}
-        return [scene.dated(whole.get((step,)) or scene.say_step(step)) for step in steps]
+        owners = {step: pair for pair in zip(timetable.entries, said, strict=True) for step in pair[0].plan}
+
+        def say(step: PlanStep) -> Step:
+            own, start = scene.say_step(step), seconds(step.start or 0)
+            if step not in owners:
+                return own
+            entry, whole = owners[step]
+            when = timetable.when(replace(entry, start=start, end=start + seconds(step.duration or 0)))
+            return replace(own, args=whole.args, text=f"{when}: {entry.title}")
+
+        return list(map(say, steps))
 
     def is_bookkeeping(self, parameter: Parameter) -> bool:
         return all(self.domain.ancestors(each) & set(self.scene.folder.bookkeeping) for each in parameter.types)

@@ -48,7 +48,7 @@ Numbered = tuple[int, Entry]
 class Timetable:
     """`opens` is the schedule's start, and `left_out` names the optional activities that did not fit.
 
-    `breaks` are the times outside the working hours.
+    `breaks` are the times outside the working hours, and `scores` say how it fares by an aim other than time.
     """
 
     entries: tuple[Entry, ...]
@@ -56,6 +56,7 @@ class Timetable:
     opens: int
     left_out: tuple[str, ...]
     breaks: tuple[Span, ...] = ()
+    scores: tuple[str, ...] = ()
 
     @property
     def closes(self) -> int:
@@ -89,6 +90,7 @@ class Timetable:
         remarks = [] if self.entries else ["Nothing fits."]
         if len(self.entries) > 1:
             remarks.append(f"Everything is done {say_finish(self.calendar, self.opens, self.closes)}.")
+        remarks += self.scores
         return [*remarks, f"Left out: {', '.join(self.left_out)}."] if self.left_out else remarks
 
 

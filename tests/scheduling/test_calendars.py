@@ -93,6 +93,7 @@ def test_dates_and_zones(text, options, end):
         ("meeting", HOUR + "the meeting can be tomorrow; Ann is busy Tuesday", "relate"),
         ("project", "a takes 2 working days; work starts on Friday", "What are the working hours"),
         ("project", MARCH + "a takes 1 day; a is due by 20 February", "In which year"),
+        ("project", "work starts at 2027-03-28 02:30; a takes 1 hour", "The clocks go forward"),
         ("project", "work starts at 6pm; a takes 1 hour; a can start from 8am", "or on the next day"),
     ],
 )
@@ -163,6 +164,17 @@ def test_paused_work_is_one_step_with_its_pieces_and_the_breaks():
 def test_planning_backwards_starts_as_late_as_possible(text, starts):
     result = plan("project", f"a takes 2 hours; b, c take 1 hour; in order: a, b, c; start as late as possible; {text}")
     assert ([step.start for step in result.steps], result.optimal) == (starts, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "step"),
+    [
+        (OFFICE + "a takes 3 days; everything is due by Tuesday", "Friday 09:00-Tuesday (week 2) 17:00: a"),
+        ("a takes 24 hours; a is due by 1pm", "13:00-day 2 13:00: a"),
+    ],
+)
+def test_planning_backwards_begins_as_long_before_as_it_must(text, step):
+    assert [each.text for each in plan("project", f"{text}; start as late as possible").steps] == [step]
 
 
 def test_several_meetings_get_their_people_their_order_and_the_smallest_rooms():

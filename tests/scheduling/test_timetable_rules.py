@@ -59,6 +59,19 @@ def test_the_least_cost_keeps_to_the_deadline():
     ] == [(40, 240), (80, 120)]
 
 
+def test_the_explanation_gives_the_lateness_and_the_cost():
+    text = "a, b take 90 min; Al does a, b; "
+    assert "Late: a by 1 h." in plan("project", text + "a, b should finish by 2 hours; b has a weight of 3").explanation
+    assert "It costs 45." in plan("project", text + "Al costs 15 per hour").explanation
+
+
+def test_started_work_that_is_cut_short_is_named_and_can_be_paused():
+    earlier = plan("project", "working hours are 9:00-17:00; a takes 4 hours; Al does a")
+    news = "now: it is 11:00\nAl is busy 11:00-12:00"
+    assert '"a can pause"' in llmp.revise(earlier, news).explanation
+    assert [(step.start, step.end) for step in llmp.revise(earlier, f"{news}\na can pause").steps] == [(540, 840)]
+
+
 def test_a_conflict_between_rules_names_them():
     needed = ["a, b take 20 min", "Al does a, b", "Al needs 5 min between tasks", "b starts right after a"]
     result = plan("project", "; ".join(["c takes 5 min", *needed]))
@@ -84,6 +97,7 @@ def test_a_run_goes_on_after_a_piece_of_paused_work_comes_late():
     tools.sensor(lambda: {"now": 1440 + 600} if calls else {})
     run = llmp.run(plan("project", text), tools)
     assert (run.status, calls) == ("done", ["a", "a", "b"])
+    assert run.steps[0].text == "09:00-17:00: a (Al)"
     assert [step.start for step in run.steps] == [540, 1440 + 600, 1440 + 720]
 
 

@@ -48,7 +48,8 @@ def check_domain(domain: str | Path, solve: Solve) -> list[Issue]:
 
 def _wording_faults(folder: DomainFolder, lines: TomlLines) -> Iterator[Issue]:
     pddl = folder.pddl
-    actions = {name: each.parameters for some in (pddl.actions, pddl.durative_actions) for name, each in some.items()}
+    models = (*folder.variants.values(), pddl)
+    actions = {n: a.parameters for m in models for some in (m.actions, m.durative_actions) for n, a in some.items()}
     tables: list[tuple[str, str, Mapping[str, str], Mapping[str, Sequence[Parameter]]]] = [
         ("actions", "action", folder.action_wording, actions),
         ("facts", "predicate or function", folder.fact_wording, {**pddl.predicates, **pddl.functions}),

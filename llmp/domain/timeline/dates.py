@@ -43,6 +43,8 @@ class Dates:
         """The first day's number in each family of days."""
         self.date: dt.date | None = None
         self.knows_start = True
+        self.weeks_ahead = 0
+        """Planned backwards, the week that the task speaks of may not be the first."""
         if dates or self._given:
             self.date = self._first_date(starts, dates)
             self._named.setdefault("weekday", self.date.weekday())
@@ -63,6 +65,7 @@ class Dates:
         else:
             index = day.number - self._named[day.family]
             index = index % 7 if day.family == "weekday" and (index < 0 or day.number < 7) else index
+            index += 7 * self.weeks_ahead
         if index > _FURTHEST:
             words = day.words if isinstance(day, Date) else say_day(day)
             raise InputError(f'"{words}" is too far off: the limit is {_FURTHEST:,} days after the first day.')

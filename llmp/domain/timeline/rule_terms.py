@@ -54,6 +54,8 @@ class TimeTerms:
             self.last_day = max(self.last_day, calendar.split(timeline.moment(mention)[1])[0])
         if mention.kind != "period":
             self._points.setdefault(terms[0], mention)
+            if "time_by" in self._wanted and mention.role == "deadline":
+                self.last_day = max(self.last_day, calendar.split(timeline.moment(mention)[1] - 1)[0])
             if timeline.has_clock(mention) and "time_from" in self._wanted:
                 timeline.question_day(mention)
         return terms

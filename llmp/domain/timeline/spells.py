@@ -37,6 +37,12 @@ class Spell:
         start, end = (calendar.at(day, clock or 0, zone) - self.lead for clock in (self.start, self.end))
         return start, FOREVER if self.end is None else end
 
+    def is_skipped(self, calendar: Calendar) -> bool:
+        """Whether it starts in the hour that the clocks leave out."""
+        moment = calendar.datetime(self.on(self.day, calendar)[0])
+        shown = moment and moment.astimezone(ZoneInfo(self.zone) if self.zone else moment.tzinfo)
+        return shown is not None and (shown.hour * 60 + shown.minute) * 60 != self.start % DAY
+
     def days(self, last: int, weekly: bool, calendar: Calendar) -> Iterator[int]:
         """From the day before the first, whose night may reach into it."""
         if self.nth:

@@ -12,7 +12,7 @@ from llmp.domain.timeline.half_days import HalfDays
 from llmp.domain.timeline.lengths import Lengths
 from llmp.domain.timeline.mentions import Doubts, Mention
 from llmp.domain.timeline.spells import MONTH, Spell, Times, monthly
-from llmp.domain.timeline.windows import common, narrowed
+from llmp.domain.timeline.windows import common, narrowed, total
 from llmp.domain.timeline.wordings import Wording, is_on_the_clock, wordings
 from llmp.domain.timeline.zones import Zones
 from llmp.language.times.days import Date, Day, DayRange, NamedDay, Repeat
@@ -41,6 +41,7 @@ class Timeline:
         is_abstract = not self.lengths.used_units and not any(each.kind in ("time", "period") for each in mentions)
         self._words = {each: wordings(each, self.zones) for each in mentions if is_on_the_clock(each, is_abstract)}
         self._times: dict[Mention, Times] = {}
+        self._lead = 0
         # A stated start decides the first day, whatever the working week is.
         self._framing = sorted((m for m in self._words if m.role == "calendar"), key=lambda m: m.kind == "period")
         framing = [each for mention in self._framing for each in self._words[mention]]
@@ -63,6 +64,8 @@ class Timeline:
         self._let_days_hold_their_nights()
         self.lengths.has_clock = self.calendar.has_clock
         self.lengths.working = self._working_time()
+        if "backward" in roles and all(each.kind == "period" for each in self._framing):
+            self._make_room_before_deadline(mentions)
 
     def has_clock(self, mention: Mention) -> bool:
         return mention in self._words
@@ -105,8 +108,10 @@ class Timeline:
             return (self.start + self.lengths.seconds(mention),) * 2
         spell = self.times(mention).spells[0]
         if not spell.every:
+            if spell.start == spell.end and spell.is_skipped(self.calendar):
+                self.doubts.ask(f'Which time is "{words}"? The clocks go forward then, and leave it out.')
             return spell.on(spell.day, self.calendar)
-        day = self.calendar.split(self.start)[0]
+        day = self.calendar.split(self.start)[0] + self._lead
         time, later = (spell.on(day + days, self.calendar)[0] for days in (0, 1))
         return later if self.start - time >= _NEXT_DAY else time, later if time <= self.start else time
 
@@ -134,6 +139,23 @@ class Timeline:
             for mention, times in stated.items():
                 spells = tuple(replace(each, start=dawn, end=each.end and DAY + dawn) for each in times.spells)
                 self._times[mention] = replace(times, spells=spells) if times.names == "days" else times
+
+    def _make_room_before_deadline(self, mentions: Sequence[Mention]) -> None:
+        """With no date and no start, the deadline is so far off that all the work fits before it in turn."""
+        first, (day, week) = self.calendar.first_day, self.lengths.working or (DAY, WEEK)
+        dues = [self.times(each).spells[0] for each in self._words if each.role == "deadline"]
+        if not dues or (first and first.family != "weekday"):
+            return
+        lengths = (each for each in mentions if each.kind == "duration")
+        work = sum(self.lengths.seconds(each, index) for each in lengths for index in range(len(each.words)))
+        due = min(dues, key=lambda each: (each.day, each.start))
+        hours = [[span[1:] for span in self.times(each).spans(due.day, True, self.calendar)] for each in self._framing]
+        lacking = max(work - total(common(narrowed(hours), [(self.start, due.on(due.day, self.calendar)[1])])), 0)
+        if first and not due.every:
+            self.dates.weeks_ahead = -(-lacking // week)
+            self._times = {each: times for each, times in self._times.items() if each in self._framing}
+        else:
+            self._lead = -(-lacking // day)
 
     def _spells(self, wording: Wording, mention: Mention) -> Iterator[Spell]:
         half_days, period = self._half_days[wording.zone], wording.period

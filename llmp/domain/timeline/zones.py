@@ -37,8 +37,8 @@ class Zones:
         if len(zones) != 1:
             options = " or ".join(zones) + "?" if zones else "Name it as in Europe/Berlin."
             self._doubts.ask(f'Which time zone is "{words}"{": " if zones else "? "}{options}')
-        elif bare_zone(words) in ZONES and zones[0] != "UTC":
-            self._doubts.guess(words, f"the clock in {zones[0]}")
+        elif bare_zone(words) in ZONES and bare_zone(words) != "utc":
+            self._doubts.guess(words, "UTC, with no summer time" if zones[0] == "UTC" else f"the clock in {zones[0]}")
         return zones[0] if zones else "UTC"
 
     def other(self, words: str) -> str:

@@ -4,8 +4,10 @@ import time
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import permutations
 from typing import TYPE_CHECKING
 
+from llmp.domain.forms import quote
 from llmp.domain.scene import Scene
 from llmp.domain.timeline.calendar import Calendar
 from llmp.language.times.units import DAY, MINUTE
@@ -51,6 +53,8 @@ def closest(
         return Outcome(status="unsolvable")
     earlier, fixed = [booking for _, booking in matched if booking], list(filter(None, begun))
     avoided = [booking for each, booking in matched if booking and any(step in avoid for step in each.steps)]
+    if clash := _clash(scene, workload, fixed):
+        return Outcome(status="unsolvable", message=clash)
     workload = _from_now(workload, fixed, since)
 
     encoding = Encoding(workload, at_least=max((each.end for each in earlier), default=0))
@@ -103,6 +107,29 @@ def _booking(doing: Doing, workload: Workload, before: Names, after: Names) -> B
         if after.labels(after.members(mode.choice)) <= had and chosen <= after.labels(mode.needs):
             return Booking(start, end, name, mode)
     return None
+
+
+def _clash(scene: Scene, workload: Workload, started: Sequence[Booking]) -> str:
+    """Why what has started cannot stand, where one or two steps show that."""
+    ends = {}
+    for each in started:
+        found = each.mode.earliest(each.start)
+        if each.activity and (found is None or found[0] != each.start):
+            name = scene.label((scene.made_from.get(each.activity) or (each.activity,))[0])
+            may_pause = any(form.name == "may_pause" for form in scene.folder.forms) and not each.mode.pauses
+            advice = f' If it may stop and go on later, say "{quote(name)} can pause".' if may_pause else ""
+            return f"{scene.label(each.activity)} has started, and can no longer run to its end.{advice}"
+        ends[each.activity] = found[1] if found else each.end
+    for first, second in permutations([each for each in started if each.activity], 2):
+        needs, capacities = first.mode.needs, workload.capacities
+        shares = any(n + second.mode.needs.get(resource, 0) > capacities[resource] for resource, n in needs.items())
+        is_held_up = first.start <= second.start < ends[first.activity]
+        if is_held_up and (shares or (first.activity, second.activity) in workload.precedences):
+            one, other = (scene.label(each.activity or "") for each in (first, second))
+            return (
+                f'{other} counts as started, but has to wait for {one}. If it has not begun, say "not started: step N".'
+            )
+    return ""
 
 
 def _from_now(workload: Workload, started: Sequence[Booking], since: int) -> Workload:

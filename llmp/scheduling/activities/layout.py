@@ -10,6 +10,7 @@ from llmp.language.times.units import FOREVER, Span
 from llmp.pddl.model import Fact, Number, PlanStep, Problem
 from llmp.results import Step
 from llmp.scheduling.activities.critical import Link, critical
+from llmp.scheduling.activities.scores import scores
 from llmp.scheduling.timetable import Entry, Timetable, seconds
 
 
@@ -102,6 +103,7 @@ def lay_out(scene: Scene, plan: Sequence[PlanStep]) -> tuple[Timetable, list[Ste
             if ("pending", name) in problem.facts and name not in begun
         ),
         breaks=tuple(common(gaps(working, closes), [(opens, closes)])),
+        scores=scores(scene, plan),
     )
     steps = [
         Step(
