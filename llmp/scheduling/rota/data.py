@@ -1,6 +1,6 @@
 """A problem of the rota model as plain values. Times are in seconds."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from llmp.errors import UnavailableError
@@ -9,6 +9,9 @@ from llmp.scheduling.shared.contents import Contents
 
 ANYONE = "anyone"
 _COUNTERS = ("staffed", "total", "minutes", "rested-at", "last-day", "run", "last-weekend", "weekends")
+
+Shifts = Mapping[str, Collection[str]]
+"""The slots that each person works."""
 
 
 @dataclass(frozen=True, kw_only=True)

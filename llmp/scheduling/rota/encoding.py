@@ -1,15 +1,15 @@
 """A rota as a CP-SAT model, with one yes or no for each person and slot."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import ceil, floor, gcd, lcm
 
-from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
+from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
 from llmp.language.times.units import HOUR
 from llmp.pddl.model import Number
-from llmp.scheduling.rota.data import ANYONE, Person, Rota, Tally
+from llmp.scheduling.rota.data import ANYONE, Person, Rota, Shifts, Tally
 
 _UNEVEN = Fraction(1, 10)
 
@@ -18,7 +18,7 @@ class Encoding:
     """The objective is the cost beyond `base_cost`, in units of `unit`."""
 
     def __init__(self, rota: Rota) -> None:
-        self.model, self._rota = CpModel(), rota
+        self.model, self.rota = CpModel(), rota
         self.works: dict[str, dict[str, IntVar]] = {}
         self._costs: list[tuple[Number, IntVar]] = []
         self._paid: Number = 0
@@ -40,20 +40,29 @@ class Encoding:
         self.objective = _total([(price / self.unit, each) for price, each in self._costs])
 
     def cost(self, objective: float) -> Number:
-        return self._rota.base_cost - self._paid + round(objective) * self.unit
+        return self.rota.base_cost - self._paid + round(objective) * self.unit
 
-    def changes(self, earlier: Collection[tuple[str, ...]]) -> LinearExpr:
+    def shifts(self, solver: CpSolver) -> Shifts:
+        return {name: {slot for slot, each in works.items() if solver.value(each)} for name, works in self.works.items()}
+
+    def hint(self, shifts: Shifts) -> None:
+        self.model.clear_hints()
+        for name, works in self.works.items():
+            for slot in self.rota.people[name].open_slots:
+                self.model.add_hint(works[slot], slot in shifts[name])
+
+    def changes(self, earlier: Shifts) -> LinearExpr:
         """How many shifts are taken away or added, up to a constant."""
         return _total(
             [
-                (-1 if (name, slot) in earlier else 1, each)
+                (-1 if slot in earlier[name] else 1, each)
                 for name, works in self.works.items()
                 for slot, each in works.items()
             ]
         )
 
     def _add_days(self, person: Person, works: dict[str, IntVar]) -> None:
-        model, rota = self.model, self._rota
+        model, rota = self.model, self.rota
         on_day, on_weekend = defaultdict(list), defaultdict(set)
         for slot, each in works.items():
             on_day[rota.slots[slot].day - 1].append(each)
@@ -80,7 +89,7 @@ class Encoding:
 
     def _add_rest(self, person: Person, works: dict[str, IntVar]) -> None:
         if person.rest not in self._clashes:
-            self._clashes[person.rest] = _clashes(self._rota, person.rest)
+            self._clashes[person.rest] = _clashes(self.rota, person.rest)
         for slots in self._clashes[person.rest]:
             self.model.add_at_most_one([works[slot] for slot in slots if slot in works])
 
@@ -94,7 +103,7 @@ class Encoding:
         if tally.share is None:
             return
         (low, high), settled = tally.share, len(person.worked & amounts.keys())
-        most = len({self._rota.slots[slot].day for slot in amounts})
+        most = len({self.rota.slots[slot].day for slot in amounts})
         curve = [sum(range(max(low - count, count - high, 0) + 1)) for count in range(most + 1)]
         uneven = self.model.new_int_var(0, max(curve), "")
         # The curve is convex, so it is the highest of its segments.
@@ -106,7 +115,7 @@ class Encoding:
     def _add_contract(self, person: Person, works: dict[str, IntVar]) -> None:
         if person.contract is None:
             return
-        lengths = {slot: self._rota.slots[slot].length for slot in works}
+        lengths = {slot: self.rota.slots[slot].length for slot in works}
         unit = gcd(person.contract, *lengths.values()) or 1
         gap = _total([(length // unit, works[slot]) for slot, length in lengths.items()]) - person.contract // unit
         # No mix of shifts comes closer than the nearest multiple of what their lengths have in common.
@@ -119,13 +128,13 @@ class Encoding:
         self._charge(Fraction(unit, HOUR), distance, settled)
 
     def _add_cover(self) -> None:
-        model, rota = self.model, self._rota
+        model, rota = self.model, self.rota
         for need in rota.needs:
             able = [name for name, each in rota.people.items() if need.skill in each.skills]
             staffed = _total([(1, self.works[name][need.slot]) for name in able if need.slot in self.works[name]])
             settled = sum(need.slot in rota.people[name].worked for name in able)
             short = model.new_int_var(0, max(need.wanted - need.fewest, 0), "")
-            extra = model.new_int_var(0, len(able), "")
+            extra = model.new_int_var(0, len(able) - min(need.wanted, 0), "")
             model.add(staffed + short - extra == need.wanted)
             model.add(staffed >= need.fewest)
             model.add(staffed <= need.most)
