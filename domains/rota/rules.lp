@@ -5,7 +5,9 @@
 #const heaviest = 1000.
 
 person(P) :- is(P,person).
-in_rota(D) :- calendar_day(D,_,_,_), lasts(T), D < (T+43200)/86400, D < most_days.
+length(T/86400) :- lasts(T).
+length(N) :- ends(T), time_by(T,E), N = #count { D : calendar_day(D,_,S,_), S < E }.
+in_rota(D) :- calendar_day(D,_,_,_), length(N), D < N, D < most_days.
 span(N) :- N = #count { D : in_rota(D) }.
 week(D,D/7) :- in_rota(D).
 weekday(D,W) :- calendar_day(D,W,_,_), in_rota(D), W != none.
@@ -69,8 +71,12 @@ barred(P,X,D) :- away(P,L), meets(L,X,D).
 barred(P,X,D) :- not_then(P,X,L), during(L,D,_,_), slot(X,D).
 barred(P,X,D) :- never_shift(P,X), slot(X,D).
 barred(P,X,D) :- only_shifts(P,L), slot(X,D), not member(L,X).
-is_free(P,X,D) :- only_free(P,L), weekly(L,_,A,B), slot(X,D,S,E), A <= S, E <= B.
-is_free(P,X,D) :- only_free(P,L), calendar_day(D,_,A,B), weekly(L,D,A,B), slot(X,D).
+free(P,D,A,B) :- only_free(P,L), weekly(L,D,A,B).
+is_free(P,X,D) :- free(P,_,A,B), slot(X,D,S,E), A <= S, E <= B.
+is_free(P,X,D) :- free(P,D,A,B), free(P,D+1,B,C), slot(X,D,S,E), A <= S, E <= C.
+is_overnight :- slot(_,D,_,E), calendar_day(D,_,_,M), M < E.
+assumption("Time off also rules out a night that runs into it.") :- is_overnight, away(_,_).
+assumption("Time off also rules out a night that runs into it.") :- is_overnight, only_free(_,_).
 barred(P,X,D) :- only_free(P,_), slot(X,D), not is_free(P,X,D).
 is_skilled_for(P,X,D) :- by_skill(X,D), asked(X,K,D,_), skilled(P,K).
 barred(P,X,D) :- by_skill(X,D), slot(X,D), person(P), not is_skilled_for(P,X,D).
@@ -124,6 +130,12 @@ fifths(P,W,F) :- owes(P), week_days(W,M), N = #count { D : on_leave(P,D), week(D
 due(P,T*F/300) :- given(P,contract,T), F = #sum { G,W : fifths(P,W,G) }.
 init(contracted(P)) :- due(P,_).
 value(contract(P),M) :- due(P,M).
+assumption("Contracted hours are a target for the whole rota, and no limit. The totals show any difference.") :- due(_,_).
+assumption("Each day of leave takes a fifth off that week's hours.") :- owes(P), on_leave(P,_).
+
+is_weekly :- given(_,most(_,week),_).
+is_weekly :- given(_,least(_,week),_).
+assumption("A week runs for seven days from {}.", day(0)) :- is_weekly, weekday(0,W), W != 0.
 
 % A tally is t(What,When), where When is all, week(W) or day(D).
 counted(hours; shifts).
@@ -218,11 +230,12 @@ has_no_end(L) :- during(L,_,S,E), E - S > 1000 * 86400.
 question("Who is on the staff?") :- not person(_).
 question("Is {all} on the staff? The list of the staff does not say so.", P) :- staff(_), person(P), not staff(P).
 question("Which shifts are there?") :- not is(_,shift).
-question("How many days or weeks does the rota last?") :- not lasts(_).
-question("How many days or weeks does the rota last?") :- lasts(T), T < 86400.
-question("How long does the rota last: {} or {}?", seconds(S), seconds(T)) :- lasts(S), lasts(T), S < T.
-question("The rota lasts {}, and the limit is {} days. Can it be split?", seconds(T), most_days) :-
-    lasts(T), T/86400 > most_days.
+question("How many days or weeks does the rota last?") :- not length(_), not months(_).
+question("How many days or weeks does the rota last?") :- length(0).
+question("How many days or weeks does the rota last?") :- lasts(T), T \ 86400 != 0.
+question("On which date does the rota end? Say \"the rota ends on ...\".") :- months(_), not length(_).
+question("How long does the rota last: {} or {} days?", M, N) :- length(M), length(N), M < N.
+question("The rota lasts {} days, and the limit is {}. Can it be split?", N, most_days) :- length(N), N > most_days.
 question("On which day does the rota start?") :- first_day_unknown.
 question("From when to when does {all} run?", X) :- is(X,shift), not runs(X,_).
 question("From when to when does {all} run?", X) :- hours(X,D,S,E), calendar_day(D,_,S,E), runs(X,L), member(L,(_,0,86400)).

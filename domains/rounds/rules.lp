@@ -25,8 +25,8 @@ base(P) :- depot(P).
 base("depot") :- is("depot",place), not depot(_).
 start(V,P) :- origin(V,P).
 start(V,P) :- vehicle(V), base(P), not origin(V,_).
-end(V,P) :- finish(V,P).
-end(V,P) :- start(V,P), not finish(V,_), not one_way(V), not all_one_way.
+end(V,P) :- finish(V,P), not off_from(V,_).
+end(V,P) :- start(V,P), not finish(V,_), not one_way(V), not all_one_way, not off_from(V,_).
 is_base(P) :- base(P).
 is_base(P) :- start(_,P).
 is_base(P) :- end(_,P).
@@ -52,17 +52,25 @@ not_during(on_duty(V),0,S; on_duty(V),E,forever) :- shift(V,_,S,E).
 not_during(on_duty(V),E,forever) :- end(V,P), open(P,L), weekly(L,0,_,E).
 not_during(on_duty(V),0,S) :- vehicle(V), not works(V,_), begins(T), time_from(T,S).
 not_during(on_duty(V),E,forever) :- vehicle(V), deadline(T), time_by(T,E).
-is_unbounded(V) :- vehicle(V), clock(_), not hours(V,_), not deadline(_).
+not_during(on_duty(V),S,forever) :- off_from(V,T), time_from(T,S).
+not_during(on_duty(V),0,S) :- start(V,P), not site(_,P), first_at(P,T), time_from(T,S).
+not_during(on_duty(V),E,forever) :- end(V,P), not site(_,P), last_at(P,T), time_by(T,E).
+is_timed(V) :- end(V,P), not site(_,P), last_at(P,_).
+is_ready(V) :- start(V,P), not site(_,P), first_at(P,_).
+is_unbounded(V) :- vehicle(V), clock(_), not hours(V,_), not deadline(_), not is_timed(V).
 not_during(on_duty(V),E,forever) :- is_unbounded(V), calendar_day(0,_,_,E).
 assumption("The rounds end by midnight.") :- is_unbounded(_).
 assumption("The rounds are those of {}.", day(0)) :- clock(F), F != undated.
+works_later :- hours(_,L), member(L,(D,_,_)), D != any, D > 0.
+is_later(P) :- site(_,P), open(P,L), not weekly(L,0,_,_), member(L,(D,_,_)), D != any, D > 0.
+is_later(P) :- site(_,P), first_at(P,(D,_,_)), D != any, D != elapsed, D > 0.
+question("Rounds cover one day, {}, and the time for {all} is on another. Can each day be planned by itself?", P, day(0)) :-
+    works_later, is_later(P), not may_go(P).
 assumption("{all} does not work on that day.", V) :- is_off(V), not off_road(V).
-question("When do the vehicles start work?") :- clock(_), vehicle(V), not hours(V,_), not begins(_).
+question("When do the vehicles start work?") :- clock(_), vehicle(V), not hours(V,_), not begins(_), not is_ready(V).
 question("{all} can have only one stretch of hours. From when to when is it?", V) :- shift(V,L,S,_), shift(V,L,T,_), S < T.
-question("{all} is a depot, which can have opening hours but no other times. When is it open?", P) :-
+question("{all} is a depot, which cannot close for a while. From when to when is it open?", P) :-
     is_base(P), closed(P,_).
-question("{all} is a depot, which can have opening hours but no other times. When is it open?", P) :-
-    is_base(P), reached(P), not site(_,P).
 
 % Calls. Every place is a stop, but for depots, the ends of shipments, and those that a list of stops leaves out.
 is_end(P; Q) :- ships(_,P,Q).

@@ -50,7 +50,7 @@ def measure(result: Solution) -> str:
     score = f"{'scores' if metric and metric.direction == 'maximize' else 'costs'} {round(result.cost or 0, 2)}"
     size = f"has {counted(len(result.steps), 'step')}"
     if isinstance(timetable, Overview):
-        return score if result.cost else size
+        return timetable.measure or (score if result.cost else size)
     if timetable and len(timetable.entries) == 1:
         return f"is {timetable.when(timetable.entries[0])}"
     if timetable:

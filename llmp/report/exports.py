@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from llmp.domain.timeline.calendar import Calendar
 from llmp.language.words import name_key
+from llmp.scheduling.shared.overview import Overview
 from llmp.scheduling.timetable import Timetable
 from llmp.solution import Solution
 
@@ -82,9 +83,11 @@ def to_ical(solution: Solution, resource: str | None = None) -> bytes:
         event.add("dtstamp", now)
         # Calendars replace an event only with one of a higher number.
         event.add("sequence", max(round((now - _FIRST_SEQUENCE).total_seconds()), 0))
-        event.add("dtstart", moment(entry.start))
+        start, end = moment(entry.start), moment(entry.end)
+        is_by_days = isinstance(timetable, Overview) and timetable.is_by_days
+        event.add("dtstart", start.date() if is_by_days else start)
         if entry.end > entry.start:
-            event.add("dtend", moment(entry.end))
+            event.add("dtend", end.date() if is_by_days else end)
         event.add("summary", entry.title)
         if entry.place:
             event.add("location", entry.place)

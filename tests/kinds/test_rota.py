@@ -151,11 +151,30 @@ def test_a_night_that_runs_into_leave_is_not_worked():
     assert days == ["Monday", "Thursday", "Friday", "Saturday", "Sunday"]
 
 
+def test_a_night_has_to_end_within_the_days_that_someone_is_free():
+    task = WEEK.replace("6:00-14:00", "22:00-06:00") + "Ann is only free Wednesday, Thursday\n"
+    assert [step.args[2] for step in plan(task + "each missing person costs 9", "rota").steps] == ["Wednesday"]
+
+
+def test_a_rota_can_end_on_a_date_and_says_where_its_weeks_begin():
+    task = WEEK.replace("on Monday", "on 1 April 2027").replace("lasts 1 week", "ends on 30 April")
+    result = plan(task + "Ann, Bo work at most 4 shifts a week", "rota", quality="fast")
+    assert (len(result.steps), result.steps[-1].args[2]) == (30, "Fri 30 April")
+    assert "A week runs for seven days from Thu 1 April." in result.assumptions
+
+
+def test_groups_better_a_rota_and_keep_it_valid(monkeypatch):
+    monkeypatch.setattr("llmp.scheduling.rota.solver._LARGE", 0)
+    monkeypatch.setattr("llmp.scheduling.rota.groups._LARGEST_GROUP", 3)
+    first, bettered = (plan(CAFE + "Amy never works with Ed", "rota", quality=each) for each in ("fast", "default"))
+    assert bettered.cost < first.cost
+
+
 def test_a_conflict_names_the_shift_and_the_sentences():
     task = WEEK + "the staff are Ann, Bo\nAnn cannot work Tuesday\nBo cannot work Friday\nBo is on leave Tuesday"
     explanation = plan(task, "rota").explanation
     assert "Early on Tuesday needs 1, and 0 can work it." in explanation
-    assert '"Ann cannot work Tuesday" "Bo is on leave Tuesday"' in explanation
+    assert 'hold: "Ann cannot work Tuesday" "Bo is on leave Tuesday"\n' in explanation
 
 
 def test_a_conflict_names_the_rest_that_was_assumed():

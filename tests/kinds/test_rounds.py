@@ -117,6 +117,11 @@ def test_an_optional_stop_is_served_if_it_fits_and_named_if_not():
     assert [plan(task + end, "rounds").timetable.left_out for end in ("18:00", "10:00")] == [(), ("B",)]
 
 
+def test_a_depots_window_is_the_hours_of_its_vehicles():
+    task = VAN + "depot is reached between 08:00 and 08:"
+    assert [plan(task + end, "rounds").status for end in ("15", "14")] == ["solved", "unsolvable"]
+
+
 def test_a_large_task_gets_routes_without_a_claim_of_proof():
     result = plan(generated(70, 4), "rounds", quality="fast")
     assert (result.status, result.optimal) == ("solved", False)
@@ -183,6 +188,7 @@ def test_measures(parse, text, value):
         ("A gets 3 kg\nevery vehicle carries 5 pallets", '"kg"'),
         ("A gets 3\nA gets 4", "two loads"),
         ("B is at 51 N, 1 W", "others a latitude"),
+        ("every vehicle works Monday to Tuesday 8-17\nA is open Tuesday 9-10", "Rounds cover one day, Monday"),
         ("every vehicle works 8:00-12:00, 13:00-17:00", "only one stretch"),
     ],
 )
@@ -195,6 +201,13 @@ def test_a_new_stop_leaves_the_other_round_alone():
     outcome, texts = closest(result, BAKERY + "pub is at x 3, y -1")
     assert outcome.optimal
     assert sum(step.text not in texts for step in result.steps) == 1
+
+
+def test_the_alternative_to_a_call_is_not_the_same_call_by_a_twin():
+    task = VAN.replace("is 1 van", "are 2 vans") + "every stop takes 10 minutes"
+    result = plan(task, "rounds")
+    outcome, _ = closest(result, task, avoid=result.plan[1:2])
+    assert [step.start for step in outcome.steps if step.action == "serve"] == [result.plan[1].start + 10]
 
 
 def test_a_van_that_has_left_takes_no_goods_that_it_did_not_load():

@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.trip import is_right, statements_of, tasks_of
 from llmp.pddl.model import PlanStep
+from llmp.report.exports import to_ical
 from tests.kinds.support import best, closest, plan, replay, scene_of
 
 THREE = "I spend 3 days in Oslo, Riga, Bern\nOslo connects with Riga\nRiga connects with Bern\n"
@@ -102,10 +103,15 @@ def test_days_keep_their_midnights_when_the_clocks_change():
     assert [step.starts_at for step in result.steps][1:] == ["2027-03-28T00:00:00+01:00", "2027-03-30T00:00:00+02:00"]
 
 
+def test_stays_are_whole_days_in_a_calendar():
+    events = to_ical(plan(THREE + "the trip starts on 3 May 2027\nI start from Oslo", "trip")).decode()
+    assert "DTSTART;VALUE=DATE:20270503\r\nDTEND;VALUE=DATE:20270506" in events
+
+
 def test_a_conflict_cites_only_the_days_that_clash():
     result = plan(THREE + "I am in Riga on day 1\nI am not in Bern on day 7", "trip")
     assert result.status == "unsolvable"
-    assert '"I am in Riga on day 1"' in result.explanation
+    assert 'This cannot hold: "I am in Riga on day 1"\n' in result.explanation
     assert "not in Bern" not in result.explanation
 
 

@@ -43,10 +43,12 @@ class Encoding:
         return self.rota.base_cost - self._paid + round(objective) * self.unit
 
     def shifts(self, solver: CpSolver) -> Shifts:
-        return {name: {slot for slot, each in works.items() if solver.value(each)} for name, works in self.works.items()}
+        return {
+            name: {slot for slot, each in works.items() if solver.value(each)} for name, works in self.works.items()
+        }
 
     def hint(self, shifts: Shifts) -> None:
-        self.model.clear_hints()
+        self.model.clear_hints()  # type: ignore[no-untyped-call]
         for name, works in self.works.items():
             for slot in self.rota.people[name].open_slots:
                 self.model.add_hint(works[slot], slot in shifts[name])

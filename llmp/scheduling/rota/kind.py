@@ -62,7 +62,7 @@ KIND = Modelled(
         obliges=("barred", "bars", "apart", "asks"),
         ceilings=("most", "ceiling", "longest-run", "most-weekends"),
         floors=("fewest", "floor", "rest", "shortest-run", "shortest-break"),
+        assumptions=("between shifts", "one shift a day", "A week runs", "Time off"),
     ),
     enablers={"work": "running"},
-    binding_assumptions=("between shifts", "one shift a day"),
 )

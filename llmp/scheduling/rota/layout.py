@@ -28,6 +28,7 @@ def lay_out(scene: Scene, plan: Sequence[PlanStep]) -> tuple[Overview, list[Step
         title="Rota",
         tables=tuple(table for table in tables if table.rows),
         notes=tuple(sheet.notes()),
+        measure=sheet.measure(),
     )
     told = [
         (f"{overview.when(entry)}: {entry.title}", (*entry.resources, entry.name, sheet.day(step.args[1])))
@@ -117,6 +118,13 @@ class _Sheet:
         yield f"{counted(sum(map(len, self._worked.values())), 'shift')} for {people} of {len(self._worked)} people."
         if wishes := len(self._contents.named("wish")):
             yield f"Wishes met: {wishes - len(self._unmet())} of {wishes}."
+
+    def measure(self) -> str:
+        words = f"has {counted(sum(map(len, self._worked.values())), 'shift')}"
+        if gaps := sum(int(has) < int(needs) for *_, needs, has in self.cover().rows):
+            words += f" with {counted(gaps, 'gap')} in the cover"
+        wishes = len(self._contents.named("wish"))
+        return f"{words} and meets {wishes - len(self._unmet())} of {wishes} wishes" if wishes else words
 
     def _unmet(self) -> list[str]:
         contents = self._contents

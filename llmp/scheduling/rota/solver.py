@@ -78,7 +78,9 @@ def _run(encoding: "Encoding", limits: Limits, patience: Patience = _PATIENCE) -
     if _size(encoding) <= _SMALL:
         return run(encoding.model, limits, patience, num_workers=1, linearization_level=2)
     cores = min(max(available_cores(), 2), 8)
-    return run(encoding.model, limits, patience, num_workers=cores, subsolvers=["max_lp", "quick_restart"][: cores // 2])
+    return run(
+        encoding.model, limits, patience, num_workers=cores, subsolvers=["max_lp", "quick_restart"][: cores // 2]
+    )
 
 
 def _steps(rota: Rota, shifts: Shifts) -> tuple[PlanStep, ...]:

@@ -1,9 +1,13 @@
 """This kind of schedule, as `scheduling.kinds.Kind` asks for it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from llmp.domain.scene import Scene
-from llmp.pddl.model import Fact, Number, Problem
+from llmp.domain.timed_literals import minutes
+from llmp.domain.timeline.windows import common, gaps
+from llmp.language.times.units import FOREVER, MINUTE
+from llmp.pddl.model import Fact, Number, PlanStep, Problem, TimedLiteral
 from llmp.scheduling.rounds.data import read_fleet
 from llmp.scheduling.rounds.layout import lay_out
 from llmp.scheduling.rounds.obstacles import first_obstacle
@@ -12,6 +16,7 @@ from llmp.scheduling.shared.contents import Contents
 from llmp.scheduling.shared.easing import Easing
 from llmp.scheduling.shared.modelled import Modelled
 from llmp.scheduling.shared.progress import Progress, closed_until
+from llmp.scheduling.timetable import seconds
 
 
 def _rest(problem: Problem, progress: Progress) -> Problem:
@@ -32,6 +37,24 @@ def _rest(problem: Problem, progress: Progress) -> Problem:
     return closed_until(replace(problem, facts=frozenset(facts)), ready)
 
 
+def _unlike(problem: Problem, steps: Sequence[PlanStep]) -> Problem:
+    """No other vehicle drives the same leg, or makes the same call at the same time."""
+    contents = Contents(problem)
+    legs = [step.args[1:] for step in steps if step.action == "drive"]
+    facts = {*problem.facts, *(("blocked", name, *leg) for name in contents.named("vehicle") for leg in legs)}
+    literals = list(problem.timed_literals)
+    for step in (step for step in steps if step.action == "serve"):
+        fact, start = ("open", step.args[1]), seconds(step.start or 0)
+        taken = start - MINUTE, start + max(seconds(step.duration or 0), MINUTE)
+        windows = common(contents.windows(*fact), gaps([(max(taken[0], 0), taken[1])], FOREVER))
+        facts.discard(fact)
+        facts |= {fact for first, _ in windows if first == 0}
+        edges = [(edge, side == 0) for window in windows for side, edge in enumerate(window) if 0 < edge < FOREVER]
+        literals = [each for each in literals if each.fact != fact]
+        literals += [TimedLiteral(minutes(edge), fact, holds) for edge, holds in edges]
+    return replace(problem, facts=frozenset(facts), timed_literals=tuple(literals))
+
+
 def _obstacles(scene: Scene) -> list[str]:
     obstacle = first_obstacle(read_fleet(scene.problem))
     return [obstacle[0].format(scene.label(obstacle[1]))] if obstacle else []
@@ -42,6 +65,7 @@ KIND = Modelled(
     solve=solve,
     lay_out=lay_out,
     rest=_rest,
+    unlike=_unlike,
     obstacles=_obstacles,
     easing=Easing(
         spare=lambda _: ("call", "place", "measure"),
@@ -49,7 +73,7 @@ KIND = Modelled(
         obliges=("barred", "limited", "made", "ends-at"),
         ceilings=("capacity", "speed", "x", "y", "z"),
         floors=("travel", "service", "brought", "x", "y", "z"),
+        assumptions=("one round", "km/h", "midnight", "rounds are those of"),
     ),
     enablers={"drive": "on-duty", "serve": "open"},
-    binding_assumptions=("one round", "km/h", "midnight"),
 )

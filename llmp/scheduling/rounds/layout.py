@@ -26,6 +26,7 @@ def lay_out(scene: Scene, plan: Sequence[PlanStep]) -> tuple[Overview, list[Step
         title="Rounds",
         tables=tuple(sheet.tables()),
         notes=tuple(sheet.notes()),
+        measure=f"has {sheet.summary(plan)}",
         route_map=sheet.route_map(),
     )
     told = [
@@ -77,14 +78,14 @@ class _Sheet:
         headings += [f"On board ({self._scene.label(each)})".replace(" (units)", "") for each in measures]
         for vehicle, steps in self._rounds.items():
             if steps:
-                title = f"{self._scene.label(vehicle)}: {self._summary(steps)}"
+                title = f"{self._scene.label(vehicle)}: {self.summary(steps)}"
                 yield Table(title, tuple(headings), tuple(self._rows(steps, measures)))
 
     def notes(self) -> Iterator[str]:
         steps = [step for steps in self._rounds.values() for step in steps]
         unused = [self._scene.label(name) for name, steps in self._rounds.items() if not steps]
         if len(self._rounds) - len(unused) > 1:
-            yield f"In all: {self._summary(steps)}."
+            yield f"In all: {self.summary(steps)}."
         if unused:
             yield f"Not needed: {', '.join(unused)}."
 
@@ -135,7 +136,7 @@ class _Sheet:
         calendar = self._scene.calendar
         return calendar.say(time - time % MINUTE, with_day=calendar.split(time)[0] > 0)
 
-    def _summary(self, steps: Sequence[PlanStep]) -> str:
+    def summary(self, steps: Sequence[PlanStep]) -> str:
         drives = [step for step in steps if step.action == "drive"]
         driving = sum(seconds(step.duration or 0) for step in drives)
         parts = [

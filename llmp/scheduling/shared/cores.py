@@ -27,8 +27,11 @@ def shrink(
             return passages, True
 
 
+def cite(passages: Sequence[Passage]) -> str:
+    cited = [f'"{each.sentence}"' for each in passages[:_MAX_CITED_SENTENCES]]
+    return " ".join([*cited, *([f"and {len(passages) - len(cited)} more"] if len(passages) > len(cited) else [])])
+
+
 def say_conflict(core: Sequence[Passage], is_thorough: bool) -> str:
-    cited = [f'"{each.sentence}"' for each in core[:_MAX_CITED_SENTENCES]]
-    cited += [f"and {len(core) - len(cited)} more"] if len(core) > len(cited) else []
     caveat = "" if is_thorough else " (fewer may do: there was no time to try them all)"
-    return f"These cannot all hold{caveat}: {' '.join(cited)}"
+    return f"These cannot all hold{caveat}: {cite(core)}"

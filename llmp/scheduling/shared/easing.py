@@ -14,7 +14,8 @@ class Easing:
     """Which way each part of a PDDL model pulls. What is not listed makes no difference to whether there is a plan.
 
     Facts in `permits`, and values in `ceilings`, make a task easier as they grow. Those in `obliges` and `floors` make
-    it harder. `spare` gives the types whose objects a task can lose and be the easier for it.
+    it harder. `spare` gives the types whose objects a task can lose and be the easier for it. `assumptions` are
+    words that mark those which can take part in a conflict.
     """
 
     spare: Callable[[Contents], Collection[str]]
@@ -22,6 +23,7 @@ class Easing:
     obliges: Collection[str] = ()
     ceilings: Collection[str] = ()
     floors: Collection[str] = ()
+    assumptions: Collection[str] = ()
 
     def asks_no_more(self, part: Scene, whole: Scene) -> bool:
         same, less, full = same_names(part, whole), Contents(part.problem), Contents(whole.problem)

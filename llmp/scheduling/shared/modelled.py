@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from threading import Event
 
-from llmp.domain.building import build
 from llmp.domain.library import SHIPPED
 from llmp.domain.scene import Scene
 from llmp.domain.statements import Passage
@@ -18,7 +17,7 @@ from llmp.pddl.reader import read_domain
 from llmp.pddl.states import World, bind
 from llmp.pddl.validator import validate
 from llmp.results import Step
-from llmp.scheduling.shared.cores import say_conflict, shrink
+from llmp.scheduling.shared.conflicts import Conflict, Solver
 from llmp.scheduling.shared.easing import Easing, same_names
 from llmp.scheduling.shared.progress import Progress
 from llmp.scheduling.timetable import Timetable
@@ -33,20 +32,22 @@ _SPARE_SHARE = 0.05
 class Modelled:
     """`folder` is the shipped domain.
 
-    `solve` is given the steps of an earlier plan, if it is to keep as many as it can. `rest` turns a problem that has
-    the effects of the started steps into one of what is left. `obstacles` are reasons for there being no plan that need
-    no search. `enablers` names, for each action, a predicate without which it cannot be taken.
+    `rest` turns a problem that has the effects of the started steps into one of what is left. `obstacles` are reasons
+    for there being no plan that need no search. `enablers` names, for each action, a predicate without which it
+    cannot be taken.
     """
 
     folder: str
-    solve: Callable[[Problem, Limits, Sequence[PlanStep] | None], Outcome]
+    solve: Solver
     lay_out: Callable[[Scene, Sequence[PlanStep]], tuple[Timetable, list[Step]]]
     rest: Callable[[Problem, Progress], Problem]
     obstacles: Callable[[Scene], list[str]]
     easing: Easing
     enablers: Mapping[str, str]
-    binding_assumptions: tuple[str, ...] = ()
-    """Words that mark the assumptions that can take part in a conflict."""
+    unlike: Callable[[Problem, Sequence[PlanStep]], Problem] | None = None
+    """Rules out steps that differ from these in name only. An alternative is looked for among the rest first."""
+    reopen: Mapping[str, Callable[[Problem, PlanStep, Number], Problem]] = field(default_factory=dict)
+    """For an action whose end may still change once it is under way: hold a problem to its start, given the time."""
 
     def searches(self, job: Job) -> list[Search]:
         return [Search(partial(self._search, job), proves=True)]
@@ -55,23 +56,8 @@ class Modelled:
         """Wishes are part of the cost, so none ever stands in the way."""
 
     def conflicts(self, scene: Scene, passages: Sequence[Passage], seconds: float) -> list[str]:
-        deadline, undecided = time.monotonic() + seconds, []
-
-        def still_conflicts(rest: Sequence[Passage]) -> bool:
-            part = build(scene.folder, [statement for each in rest for statement in each.statements]).scene
-            if part is None or not self.easing.asks_no_more(part, scene):
-                return False
-            limits = Limits(seconds=(deadline - time.monotonic()) / 4, quality="fast")
-            status = self.solve(part.problem, limits, None).status
-            undecided.append(status == "gave_up")
-            return status == "unsolvable"
-
         self._require_model(scene.folder.pddl)
-        core, is_whole = shrink([each for each in passages if each.statements], still_conflicts, deadline)
-        draft = build(scene.folder, [statement for each in core for statement in each.statements])
-        assumed = [each for each in draft.assumptions if any(words in each for words in self.binding_assumptions)]
-        reasons = [*self.obstacles(scene), say_conflict(core, is_whole and not any(undecided))]
-        return [*reasons, *(f"This was assumed, and may take part: {each}" for each in assumed)]
+        return [*self.obstacles(scene), *Conflict(scene, self.solve, self.easing, seconds).reasons(passages)]
 
     def remainder(
         self,
@@ -105,15 +91,26 @@ class Modelled:
             known = [step for step in steps if all(name in names for name in step.args)]
             return [replace(step, args=tuple(names[name] for name in step.args)) for step in known]
 
+        clock, latest = minutes(now or 0), [step for step in plan if step in started][-1:]
+        ongoing = [step for step in renamed(latest) if step.action in self.reopen and clock < _end(step)]
+        started = [step for step in started if not (ongoing and step in latest)]
         fixed = renamed([step for step in plan if step in started])
         waiting = renamed([step for step in plan if step not in started])
         bans = {(step.action, *step.args) for step in renamed(avoid)}
         is_possible = validate(domain, replace(scene.problem, goal=TRUE), fixed, back_to_back=True).valid
         if len(fixed) < len(started) or not is_possible or any(step in started for step in avoid):
             return Outcome(status="unsolvable", message="what has already started does not fit")
-        progress = Progress(clock=minutes(now or 0), started=fixed, waiting=waiting, bans=bans)
+        progress = Progress(
+            clock=ongoing[0].start or 0 if ongoing else clock, started=fixed, waiting=waiting, bans=bans
+        )
         rest = self.rest(_after(domain, scene.problem, fixed), progress)
-        outcome = self.solve(rest, replace(limits, seconds=limits.seconds * (1 - _SPARE_SHARE)), waiting)
+        for step in ongoing:
+            rest = self.reopen[step.action](rest, step, clock)
+        deadline = time.monotonic() + limits.seconds * (1 - _SPARE_SHARE)
+        for problem in [self.unlike(rest, renamed(avoid)), rest] if avoid and self.unlike else [rest]:
+            outcome = self.solve(problem, replace(limits, seconds=deadline - time.monotonic()), waiting)
+            if outcome.status == "solved":
+                break
         if outcome.status != "solved":
             return outcome
         steps = tuple(sorted([*fixed, *outcome.steps], key=lambda step: step.start or 0))
@@ -134,6 +131,10 @@ class Modelled:
     @cached_property
     def _model(self) -> Domain | None:
         return read_domain(read_text(SHIPPED / self.folder / "domain.pddl"))[0]
+
+
+def _end(step: PlanStep) -> Number:
+    return (step.start or 0) + (step.duration or 0)
 
 
 def _after(domain: Domain, problem: Problem, steps: Sequence[PlanStep]) -> Problem:

@@ -28,11 +28,16 @@ class RouteMap:
 
 @dataclass(frozen=True, kw_only=True)
 class Overview(Timetable):
-    """`tables` stand in for the list of entries and the Gantt chart. `title` says what kind of schedule it is."""
+    """`tables` stand in for the list of entries and the Gantt chart. `title` says what kind of schedule it is.
+
+    `measure` says how good it is, in words that follow "the plan", where the bare cost would say little.
+    """
 
     title: str
     tables: tuple[Table, ...]
     notes: tuple[str, ...] = ()
+    measure: str = ""
+    is_by_days: bool = False
     route_map: RouteMap | None = field(default=None, compare=False)
 
     def remarks(self) -> list[str]:

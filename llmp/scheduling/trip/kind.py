@@ -5,7 +5,7 @@ from dataclasses import replace
 from llmp.domain.scene import Scene
 from llmp.domain.timed_literals import minutes
 from llmp.language.times.units import DAY
-from llmp.pddl.model import Problem, TimedLiteral
+from llmp.pddl.model import Number, PlanStep, Problem, TimedLiteral
 from llmp.scheduling.shared.contents import Contents
 from llmp.scheduling.shared.easing import Easing
 from llmp.scheduling.shared.modelled import Modelled
@@ -25,6 +25,14 @@ def _rest(problem: Problem, progress: Progress) -> Problem:
     facts |= {each.fact for each in literals if each.time == 0}
     facts |= {("ruled-out", *ban[1:4], ban[-1]) for ban in progress.bans}
     return replace(problem, facts=frozenset(facts), timed_literals=tuple(each for each in literals if each.time))
+
+
+def _go_on(problem: Problem, stay: PlanStep, now: Number) -> Problem:
+    """The stay that is under way comes next, and lasts until today at least."""
+    here, city = stay.args[:2]
+    others = {fact for fact in problem.facts if fact[:2] == ("link", here) and fact[2] != city}
+    shortest = max(problem.values["shortest", city], (now - (stay.start or 0)) // minutes(DAY) + 1)
+    return replace(problem, facts=problem.facts - others, values={**problem.values, ("shortest", city): shortest})
 
 
 def _obstacles(scene: Scene) -> list[str]:
@@ -53,7 +61,8 @@ KIND = Modelled(
         obliges=("barred", "attended"),
         ceilings=("longest", "overlap"),
         floors=("shortest", "fewest-days", "overlap"),
+        assumptions=("travel day", "once"),
     ),
+    reopen={"stay": _go_on},
     enablers={"stay": "today", "return": "home"},
-    binding_assumptions=("travel day", "once"),
 )

@@ -34,10 +34,10 @@ def lay_out(scene: Scene, plan: Sequence[PlanStep]) -> tuple[Overview, list[Step
         told.append((f"{' to '.join(dict.fromkeys(days))}: {title}", (*([] if is_first else [source]), city, *days)))
         fare = [str(values["fare", *step.args[:2]] or "")] if has_fares else []
         rows.append((city, *days, str(last - first + 1), *fare) if is_stay else (city, *days, "", "", *fare))
-    notes = [f"The trip takes {counted(last + 1, 'day')}."] if plan else []
-    if has_fares and plan:
-        notes.append(f"The fares come to {sum(values['fare', *step.args[:2]] for step in plan)}.")
-    headings = ("City", "Arrive", "Leave", "Days", *["Fare"] * has_fares)
+    measure = f"takes {counted(last + 1 if plan else 0, 'day')}"
+    measure += f" and costs {sum(values['fare', *step.args[:2]] for step in plan)}" if has_fares else ""
+    ends = ("Arrive", "Leave") if values["overlap",] else ("First day", "Last day")
+    headings = ("City", *ends, "Days", *["Fare"] * has_fares)
     itinerary = Itinerary(
         entries=tuple(entries),
         calendar=calendar,
@@ -45,6 +45,8 @@ def lay_out(scene: Scene, plan: Sequence[PlanStep]) -> tuple[Overview, list[Step
         left_out=(),
         title="Trip",
         tables=(Table("", headings, tuple(rows)),),
-        notes=tuple(notes),
+        notes=(f"The trip {measure}.",),
+        measure=measure,
+        is_by_days=True,
     )
     return itinerary, as_steps(plan, entries, told)
