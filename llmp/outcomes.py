@@ -92,7 +92,8 @@ def _why_no_plan(scene: Scene, passages: Sequence[Passage], timeout: float) -> l
     from llmp.solving.diagnosis import why_unsolvable
 
     messages = []
-    for reason in why_unsolvable(scene.folder.pddl, scene.problem):
+    allowance = {"seconds": timeout} if scene.problem.constraints else {}
+    for reason in why_unsolvable(scene.folder.pddl, scene.problem, **allowance):
         if reason.rules:
             rules = tuple(in_own_words(rule, passages) for rule in reason.rules)
             messages.append(replace(reason, rules=rules).message(scene.say_fact))

@@ -71,7 +71,7 @@ class Attempt:
 class Change:
     """How a step differs from the earlier plan. `step` is its number in the new one, and `before` its old text."""
 
-    kind: Literal["added", "removed", "moved"]
+    kind: Literal["added", "removed", "moved", "changed"]
     text: str
     before: str | None = None
     step: int | None = None

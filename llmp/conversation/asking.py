@@ -23,6 +23,7 @@ _OPENING = re.compile(
     r"\s*(why not|what if|why|为什么不|为何不|如果|要是|为什么)(?:[:：,]|\b|(?<![a-z]))\s*", re.IGNORECASE
 )
 _WHY = ("why", "为什么")
+_WHAT_IF = ("what if", "如果", "要是")
 _STEP = re.compile(r"\bstep ?(\d+)\b|第(\d+)步", re.IGNORECASE)
 _DENIAL = re.compile(r"n['’]t\b|\b(?:not|cannot|no)\b", re.IGNORECASE)
 _USAGE = 'Ask "why not: STATEMENT", "what if: STATEMENT" or "why: step N".'
@@ -41,7 +42,11 @@ def ask(earlier: Result, question: str, reading: ReadOptions, solving: SolveOpti
         raise InputError(f"The question is empty. {_USAGE}")
     if opening and opening[1].casefold() in _WHY and not _DENIAL.search(supposed):
         return _why(earlier, supposed, reading, solving)
-    text = _as_statements(supposed, earlier, folder) or f"Suppose, as a fact or a rule, what this asks for: {question}"
+    is_wish = not (opening and opening[1].casefold() in _WHAT_IF)
+    text = (
+        _as_statements(supposed, earlier, folder, is_wish)
+        or f"Suppose, as a fact or a rule, what this asks for: {question}"
+    )
     posed = amended(earlier, text, reading)
     if not said_since(earlier, posed) and posed.scene:
         asked = asking_back(posed, f"What should be different? The question gave no statement. {_USAGE}")
@@ -97,15 +102,15 @@ def _why(earlier: Solution, words: str, reading: ReadOptions, solving: SolveOpti
     return result
 
 
-def _as_statements(supposed: str, earlier: Solution, folder: DomainFolder) -> str | None:
-    """None for prose. A bare fact, as in "why not: the robot is in lab", should hold at some point."""
-    if earlier.scene and rule_forms(folder):
+def _as_statements(supposed: str, earlier: Solution, folder: DomainFolder, is_wish: bool) -> str | None:
+    """None for prose. A bare fact or action that is wished for should come about. In "what if" it may be the start."""
+    if is_wish and earlier.scene and rule_forms(folder):
         try:
             Vocabulary(earlier.scene, {}, {}).events(supposed)
         except UnclearRuleError:
             pass
         else:
-            return f"at some point: {supposed}"
+            return f"# Suppose: {supposed}\nat some point: {supposed}"
     passages, strays = parse_readback(supposed, folder.forms)
     return supposed if passages and not strays else _as_start(supposed, earlier, folder)
 

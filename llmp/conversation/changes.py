@@ -10,12 +10,12 @@ from llmp.scheduling.shared.overview import Overview
 from llmp.scheduling.timetable import say_finish
 from llmp.solution import Solution
 
-_MARKS = {"added": "+", "removed": "-", "moved": "~"}
+_MARKS = {"added": "+", "removed": "-", "moved": "~", "changed": "~"}
 _MAX_SHOWN = 60
 
 
 def changes_between(old: Sequence[Step], new: Sequence[Step]) -> list[Change]:
-    """A timed step has moved if its time or its people have. Any other has if its place in the order has."""
+    """A step has moved if its time or its place in the order has. With other people alone, it has changed."""
     gone, come = dict(enumerate(old)), dict(enumerate(new))
 
     def paired(key: Callable[[Step], Hashable]) -> dict[int, Step]:
@@ -29,17 +29,26 @@ def changes_between(old: Sequence[Step], new: Sequence[Step]) -> list[Change]:
 
     if any(step.start is not None for step in (*old, *new)):
         paired(lambda step: step.text)
-        moved = paired(lambda step: (step.action, step.args)) | paired(lambda step: (step.action, step.args[:1]))
+        moved = paired(lambda step: (step.action, step.args))
+        moved |= paired(lambda step: (step.action, step.args[:1] if len(old) + len(new) > 2 else ()))
     else:
         texts = [step.text for step in old], [step.text for step in new]
         for block in SequenceMatcher(None, *texts, autojunk=False).get_matching_blocks():
             for offset in range(block.size):
                 del gone[block.a + offset], come[block.b + offset]
         moved = paired(lambda step: step.text)
-    changes = [Change(kind="moved", text=new[i].text, before=was.text, step=i + 1) for i, was in moved.items()]
+    changes = [
+        Change(kind="changed" if _at_same_time(was, new[i]) else "moved", text=new[i].text, before=was.text, step=i + 1)
+        for i, was in moved.items()
+    ]
     changes += [Change(kind="added", text=step.text, step=index + 1) for index, step in come.items()]
     removed = [Change(kind="removed", text=step.text) for step in gone.values()]
     return [*removed, *sorted(changes, key=lambda change: change.step or 0)]
+
+
+def _at_same_time(old: Step, new: Step) -> bool:
+    times = {(step.starts_at or step.start, step.ends_at or step.end) for step in (old, new)}
+    return old.start is not None and len(times) == 1
 
 
 def measure(result: Solution) -> str:

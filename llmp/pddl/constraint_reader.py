@@ -85,7 +85,7 @@ class _RuleReader:
         elif moment(node) == "at end":
             self.reader.has_parts(node, 2, "(at end CONDITION)")
             yield m.Constraint("at end", (self.reader.condition(node.items[2], scope),))
-        elif node.head == "at-most-steps":
+        elif node.head in ("at-most-steps", "at-least-steps"):
             yield from self._limit(node, scope)
         elif node.head in MODALITIES:
             yield from self._constraint(node, scope)
@@ -111,11 +111,13 @@ class _RuleReader:
 
     def _limit(self, group: Group, scope: Scope) -> Iterator[m.StepLimit]:
         if len(group.items) < 2:
-            self.reader.has_parts(group, 2, "(at-most-steps NUMBER STEP ...)")
+            self.reader.has_parts(group, 2, f"({group.head} NUMBER STEP ...)")
             return
         most = int(self._number(group.items[1], whole=True))
         patterns = [self._pattern(item, scope) for item in group.items[2:]]
-        yield m.StepLimit(most, tuple(pattern for pattern in patterns if pattern))
+        yield m.StepLimit(
+            most, tuple(pattern for pattern in patterns if pattern), is_floor=group.head == "at-least-steps"
+        )
 
     def _pattern(self, node: Node, scope: Scope) -> m.Atom | None:
         if isinstance(node, Word) or not node.head:

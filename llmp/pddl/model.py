@@ -180,12 +180,18 @@ class StepLimit:
 
     A pattern is an action's name and a term for each of its parameters. A variable that is not one of `parameters`
     matches any object. A step that matches several patterns counts once.
+    With `is_floor`, this is `at-least-steps`, and `most` is the fewest.
     """
 
     most: int
     patterns: tuple[Atom, ...]
     parameters: tuple[Parameter, ...] = ()
     wording: str = field(default="", compare=False)
+    is_floor: bool = False
+
+    @property
+    def operator(self) -> str:
+        return "at-least-steps" if self.is_floor else "at-most-steps"
 
 
 PlanRule = Constraint | StepLimit

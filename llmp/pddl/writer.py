@@ -65,7 +65,7 @@ def write_constraint(rule: m.PlanRule | m.Preference) -> str:
         parts = [write_constraint(part) for part in rule.parts]
         text = _preference(rule.name, parts[0] if len(parts) == 1 else _list("and", *parts))
     elif isinstance(rule, m.StepLimit):
-        text = _list("at-most-steps", str(rule.most), *map(write_formula, rule.patterns))
+        text = _list(rule.operator, str(rule.most), *map(write_formula, rule.patterns))
     else:
         text = _list(rule.operator, *map(write_number, rule.numbers), *map(write_formula, rule.conditions))
     return _for_all(rule.parameters, text)

@@ -79,7 +79,7 @@ def faults(result: Result) -> Element | None:
 
 def changes(result: Result) -> Element | None:
     """How the steps differ from those of the plan that was revised."""
-    styles = {"added": "new", "removed": "gone", "moved": "moved"}
+    styles = {"added": "new", "removed": "gone", "moved": "moved", "changed": "moved"}
     entries = [
         tag(f"li.{styles[each.kind]}", each.text, tag("span.faint", f" (was {each.before})") if each.before else None)
         for each in result.changes

@@ -64,7 +64,8 @@ def describe_outcome(result: Result) -> Iterator[str]:
     elif result.status == "solved":
         yield f"Plan ({describe_quality(result)}):"
         width = len(str(len(result.steps)))
-        yield from (f"  {number:>{width}}. {step.text}" for number, step in enumerate(result.steps, 1))
+        for number, (step, when) in enumerate(zip(result.steps, _shared_times(result), strict=True), 1):
+            yield f"  {number:>{width}}. {when}{step.text}"
     elif result.status == "unsolvable":
         yield "There is no plan for the task as understood." if result.reading else "There is no plan."
     elif result.status == "gave_up":
@@ -99,6 +100,19 @@ def describe_issues(issues: Sequence[Issue]) -> Iterator[str]:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def _shared_times(result: Result) -> list[str]:
+    """Where workers act side by side, when each step starts and ends."""
+    scene, plan = getattr(result, "scene", None), getattr(result, "plan", ())
+    if scene is None or result.makespan is None:
+        return [""] * len(result.steps)
+    from llmp.solving.sharing import times_of
+
+    spans = [
+        f"{float(start):g}-{float(end):g}" for start, end in times_of(scene.folder.pddl, scene.problem, plan) or ()
+    ]
+    return [f"{span:<{max(map(len, spans))}}  " for span in spans] or [""] * len(result.steps)
 
 
 def _proof(result: Result) -> str:

@@ -48,10 +48,14 @@ def why_unsolvable(domain: Domain, problem: Problem, *, seconds: float = 5) -> l
     rules = (*domain.constraints, *problem.constraints)
     domain, problem = replace(domain, constraints=()), replace(problem, constraints=(), metric=None)
     if rules and not gets("unsolvable", problem):
-        rules = _shrink(rules, lambda some: gets("unsolvable", replace(problem, constraints=tuple(some))), deadline)
+        # Rules that clash among themselves are the plainest reason, and the quickest to test.
         problem = replace(problem, constraints=rules)
-        needed = _shrink(conjuncts(problem.goal), fail, deadline) if not fail(()) else ()
-        return [Reason(kind="constraints", goals=needed, rules=rules)]
+        goals = [] if fail(()) else conjuncts(problem.goal)
+        aimed = replace(problem, goal=And(tuple(goals)))
+        rules = _shrink(rules, lambda some: gets("unsolvable", replace(aimed, constraints=tuple(some))), deadline)
+        problem = replace(problem, constraints=rules)
+        needed = _shrink(goals, fail, deadline)
+        return [Reason(kind="constraints", goals=needed, rules=rules, certain=time.monotonic() < deadline - 0.2)]
 
     def mends(facts: Sequence[Fact]) -> bool:
         return gets("solved", replace(problem, facts=problem.facts.union(facts), metric=None))

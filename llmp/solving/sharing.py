@@ -6,7 +6,7 @@ a step begins once its worker is free and every earlier step that it depends on 
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from math import gcd, inf, lcm
 
@@ -25,6 +25,7 @@ _MAX_PROVEN_STEPS = 60
 _MAX_TICKS = 500
 
 Solve = Callable[..., Outcome]
+Span = tuple[m.Number, m.Number]
 Share = tuple[m.Formula, ...]
 
 
@@ -52,13 +53,32 @@ def soonest(domain: m.Domain, problem: m.Problem, solve: Solve, timeout: float, 
 
 
 def makespan_of(domain: m.Domain, problem: m.Problem, steps: Sequence[m.PlanStep]) -> m.Number | None:
-    """None unless the problem shares its work, and the plan is valid."""
-    if not workers_of(domain, problem):
-        return None
-    timed = _Team(domain, problem, lambda: Outcome(status="gave_up"), 0).timed(
-        Outcome(status="solved", steps=tuple(steps))
+    return (
+        max((end for _, end in times), default=0) if (times := times_of(domain, problem, steps)) is not None else None
     )
-    return timed.makespan if timed else None
+
+
+def times_of(domain: m.Domain, problem: m.Problem, steps: Sequence[m.PlanStep]) -> list[Span] | None:
+    """When each step starts and ends. None unless the problem shares its work, and the plan is valid."""
+    if not (workers := workers_of(domain, problem)) or not validate(domain, problem, steps).valid:
+        return None
+    world, watched = World(domain, problem), Watched(domain, problem.constraints)
+    state, times = world.mutable(), list[Span]()
+    written: dict[m.Fact, m.Number] = {}
+    used: dict[m.Fact, m.Number] = {}
+    for step in steps:
+        action, changes = domain.actions[step.action], world.changes(step, state)
+        atoms = [part for part, _ in walk(action.precondition) if isinstance(part, m.Atom)]
+        reads = {ground(atom.predicate, atom.terms, bind(action, step)) for atom in atoms}
+        writes = {*changes.added, *changes.deleted}
+        writes |= watched.touched_by(writes) | {(SHARES_WORK, name) for name in step.args if name in workers}
+        start = max([0, *(written.get(key, 0) for key in reads), *(used.get(key, 0) for key in writes)])
+        end = start + changes.values.get(("total-cost",), spent := state.values["total-cost",]) - spent
+        used |= {key: max(end, used.get(key, 0)) for key in reads | writes}
+        written |= dict.fromkeys(writes, end)
+        times.append((start, end))
+        state.commit(changes)
+    return times
 
 
 def _sooner(best: Outcome, other: Outcome | None) -> Outcome:
@@ -66,16 +86,10 @@ def _sooner(best: Outcome, other: Outcome | None) -> Outcome:
     return min(ranked, key=lambda each: (each.makespan or 0, not each.optimal, each.cost or 0))
 
 
-@dataclass(frozen=True)
-class _Span:
-    start: m.Number
-    step: m.PlanStep
-
-
 class _Team:
     def __init__(self, domain: m.Domain, problem: m.Problem, solve: Solve, deadline: float) -> None:
         self._domain, self._solve, self._deadline = domain, solve, deadline
-        self._workers = workers_of(domain, problem)
+        self._shared, self._workers = problem, workers_of(domain, problem)
         self.problem = replace(problem, facts=frozenset(fact for fact in problem.facts if fact[0] != SHARES_WORK))
         self._world = World(domain, self.problem)
         self._alone: dict[tuple[str, Share], Outcome] = {}
@@ -86,29 +100,13 @@ class _Team:
 
     def timed(self, outcome: Outcome) -> Outcome | None:
         """The plan in order of start, with its makespan, if it is valid."""
-        if not validate(self._domain, self.problem, outcome.steps).valid:
+        if (times := times_of(self._domain, self._shared, outcome.steps)) is None:
             return None
-        state, watched = self._world.mutable(), Watched(self._domain, self.problem.constraints)
-        written: dict[m.Fact, m.Number] = {}
-        used: dict[m.Fact, m.Number] = {}
-        spans, finish = [], Fraction(0)
-        for step in outcome.steps:
-            action, changes = self._domain.actions[step.action], self._world.changes(step, state)
-            atoms = [part for part, _ in walk(action.precondition) if isinstance(part, m.Atom)]
-            reads = {ground(atom.predicate, atom.terms, bind(action, step)) for atom in atoms}
-            writes = {*changes.added, *changes.deleted}
-            writes |= watched.touched_by(writes) | {(SHARES_WORK, name) for name in step.args if name in self._workers}
-            start = max([0, *(written.get(key, 0) for key in reads), *(used.get(key, 0) for key in writes)])
-            end = start + changes.values.get(("total-cost",), spent := state.values["total-cost",]) - spent
-            used |= {key: max(end, used.get(key, 0)) for key in reads | writes}
-            written |= dict.fromkeys(writes, end)
-            spans.append(_Span(start, step))
-            finish = max(finish, Fraction(end))
-            state.commit(changes)
-        steps = tuple(span.step for span in sorted(spans, key=lambda span: span.start))
-        verdict = validate(self._domain, self.problem, steps)
-        steps = steps if verdict.valid else outcome.steps
-        return replace(outcome, steps=steps, cost=state.values["total-cost",], makespan=finish, optimal=False)
+        steps = tuple(step for _, step in sorted(zip(times, outcome.steps, strict=True), key=lambda pair: pair[0][0]))
+        if not (verdict := validate(self._domain, self.problem, steps)).valid:
+            steps, verdict = outcome.steps, validate(self._domain, self.problem, outcome.steps)
+        finish = max((end for _, end in times), default=0)
+        return replace(outcome, steps=steps, cost=verdict.cost, makespan=finish, optimal=False)
 
     def exact(self, known: Outcome, seconds: float) -> Outcome | None:
         """Counting ticks, nobody waits for another's step to end. So its best time is a bound, which is often met."""
@@ -190,7 +188,7 @@ class _Team:
             start = self._world.initial
             home = [g for g in conjuncts(problem.goal) if isinstance(g, m.Atom) and worker in g.terms]
             goal = m.And((*share, *(each for each in home if self._world.holds(each, start))))
-            rules = [r for r in problem.constraints if isinstance(r, m.StepLimit) or r.operator == "always"]
+            rules = [r for r in problem.constraints if r.operator in ("always", "at-most-steps")]
             facts = frozenset(fact for fact in problem.facts if others.isdisjoint(fact[1:]))
             alone = replace(problem, facts=facts, goal=goal, constraints=tuple(rules))
             quality: Quality = "default" if len(share) <= 3 else "fast"

@@ -19,6 +19,11 @@ def test_why_not_gives_the_sentences_that_forbid_it():
     assert '"The yard is flooded."' in result.explanation
 
 
+def test_why_not_takes_a_step_in_the_plans_own_words():
+    result = asked(planned(FLAT), "why not: Move robot from yard to shed", **QUICK)
+    assert "Move robot from yard to shed" in changed(result, "added")
+
+
 def test_what_if_gives_the_best_plan_and_not_the_closest():
     result = asked(planned(FLAT), "what if: hall connects to study")
     assert changed(result, "added") == ["Move robot from hall to study"]

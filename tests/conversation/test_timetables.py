@@ -56,6 +56,10 @@ def test_why_not_at_a_time():
     assert "is 14:00-14:30; the present one is 10:30-11:00" in asked(earlier, "why not at 14:00").explanation
 
 
+def test_a_step_with_other_people_at_the_same_time_has_changed_and_not_moved():
+    assert [each.kind for each in revised(planned(CALL, "meeting"), "the meeting is for Bo").changes] == ["changed"]
+
+
 def test_why_this_step_gives_the_next_best():
     result = asked(planned(CALL + "the meeting starts on the hour or half hour", "meeting"), "why this step?")
     assert [step.start for step in result.steps] == [11 * 60]

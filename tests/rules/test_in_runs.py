@@ -1,5 +1,7 @@
 """Rules hold through replanning, in the light of what has happened."""
 
+import pytest
+
 import llmp
 from benchmarks.execution import Flat
 from tests.execution.support import Robot, Search, planned
@@ -25,9 +27,10 @@ def test_a_new_plan_keeps_a_rule():
     assert "lab" not in entered(robot)
 
 
-def test_what_has_happened_is_not_asked_for_again():
+@pytest.mark.parametrize("event", ["robot is in lab", "move robot to lab"])
+def test_what_has_happened_is_not_asked_for_again(event):
     ways = ["hall lab", "lab yard", "yard study", "yard shed", "shed study"]
-    robot = robot_with("at some point: robot is in lab", ways)
+    robot = robot_with(f"at some point: {event}", ways)
     robot.after[3] = lambda: robot.flat.doors.difference_update({("yard", "study"), ("study", "yard")})
     assert robot.run(retries=0).status == "done"
     assert entered(robot).count("lab") == 1

@@ -3,6 +3,7 @@
 import pytest
 
 import llmp
+from llmp.report.text import describe_outcome
 from tests.rules.test_rules import plan, rooms
 
 MUG = "now: the robot is in hall. now: mug is in hall. goal: mug is in study\n"
@@ -56,6 +57,7 @@ def test_a_robot_that_is_out_of_use_does_nothing():
 def test_robots_share_the_work_to_finish_soonest():
     result = plan(TEAM + SOONEST)
     assert (result.makespan, result.cost, result.optimal) == (4, 8, True)
+    assert list(describe_outcome(result))[-1].startswith("  8. 3-4  Set ")
     assert sorted(step.args[0] for step in result.steps) == ["Ada"] * 4 + ["Max"] * 4
 
 

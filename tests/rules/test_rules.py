@@ -43,6 +43,7 @@ def rooms(result):
         "always: robot is in hall, yard, shed or study",
         "never: robot is in any room but hall, yard, shed or study",
         "at some point: robot is in yard",
+        "at some point: move robot from hall to yard",
         "order: robot is in yard before robot is in study\nat most 1 time: robot is in hall",
         "never: robot is in lab while robot holds anything",
         "never: each robot is in lab unless mug is in study",
@@ -135,7 +136,7 @@ never use: shed
         ("never: robot is in mug", "type room"),
         ("never: robot sings", '"{robot} holds {item}"'),
         ("never: robot holds mug and plate", "both at once"),
-        ("at some point: move robot to lab", "where a fact belongs"),
+        ("always: move robot to lab", "where a fact belongs"),
         ("at most 1 at once: robot holds mug", "nothing to count"),
         ("never: the same robot is in lab", "same as which"),
         ("never use: attic", "no other statement names"),
@@ -148,7 +149,10 @@ def test_an_unclear_rule_is_a_question_and_is_never_dropped(rule, words):
 
 
 def test_the_printed_problem_holds_the_rules(tmp_path):
-    text = FLAT + "never: move robot to lab\nat most 1 at once: each robot holds any item"
+    text = (
+        FLAT
+        + "at some point: move robot to yard\nnever: move robot to lab\nat most 1 at once: each robot holds any item"
+    )
     (problem := tmp_path / "problem.pddl").write_text(llmp.translate(text, "delivery").problem_pddl)
     assert len(llmp.solve("delivery", problem, backend=Search()).steps) == 13
 
@@ -174,6 +178,7 @@ RULES = st.one_of(
     st.builds(
         lambda r, n: (f"at most {n} times: robot is in {r}", lambda w: _stretches(w, r) <= n), _room, st.integers(1, 2)
     ),
+    st.builds(lambda r: (f"at some point: move robot to {r}", lambda w: r in w[1:]), _room),
     st.builds(lambda r: (f"at most 1 time: move robot to {r}", lambda w: w[1:].count(r) <= 1), _room),
     st.builds(
         lambda r, s: (f"order: robot is in {r} before robot is in {s}", lambda w: s not in w or r in w[: w.index(s)]),

@@ -20,7 +20,7 @@ def constraints_of(statement: Statement, vocabulary: Vocabulary) -> list[PlanRul
     if statement.form.name == forms.UNUSED.name:
         return no_steps_with(vocabulary.things(texts[0]), vocabulary, wording)
     events = _with_shared_types([vocabulary.events(text) for text in texts])
-    takes_actions = statement.form.name in (forms.NEVER.name, forms.TIMES.name)
+    takes_actions = statement.form.name in (forms.NEVER.name, forms.TIMES.name, forms.SOMETIME.name)
     for text, some in zip(texts, events, strict=True):
         if some[0].wording.is_action and not takes_actions:
             raise UnclearRuleError(f'has the action "{text}" where a fact belongs. Which fact does it bring about?')
@@ -53,7 +53,9 @@ def _meaning(
     ]
     most = whole_number(statement.fillers.get("count", ("0",))[0]) or 0
     if events[0][0].wording.is_action:
-        if atoms[0]:
+        if statement.form.name == forms.SOMETIME.name:
+            yield StepLimit(1, tuple(atom for atom, _ in atoms[0]), is_floor=True)
+        elif atoms[0]:
             yield StepLimit(most, tuple(atom for atom, _ in atoms[0]))
         return
     first, last = _either(atoms[0]), _either(atoms[-1])

@@ -36,7 +36,7 @@ class Reason:
     | conflict | a planner proved that no plan meets them all; `facts`, if any, were shown to be enough to mend it |
     | constraints | a planner proved that no plan for `goals`, if any, keeps all of `rules` |
 
-    `certain` is false where `facts` are one way to mend the problem among others.
+    `certain` is false where `facts` are one way to mend the problem among others, or where fewer `rules` may do.
     """
 
     kind: Literal["missing", "blocked", "unreachable", "exclusive", "conflict", "constraints"]
@@ -57,7 +57,7 @@ class Reason:
             case "constraints":
                 rules = listed(list(dict.fromkeys(map(name_rule, self.rules))), "and")
                 reaches = f"reaches the goal{'s' * (len(self.goals) > 1)} {goals} and " if goals else ""
-                return f"no plan {reaches}keeps {rules}"
+                return f"no plan {reaches}keeps {rules}" + " (fewer may do: time ran out)" * (not self.certain)
             case "exclusive":
                 return f"the goals {goals} can never hold at the same time"
             case "unreachable":

@@ -123,7 +123,7 @@ class _Trees:
         if isinstance(rule, m.Preference):
             label, parts = f"preference {rule.name}", [self.rule(each, scope) for each in rule.parts]
         else:
-            label, parts = f"at-most-steps {rule.most}", [self._pattern(each, scope) for each in rule.patterns]
+            label, parts = f"{rule.operator} {rule.most}", [self._pattern(each, scope) for each in rule.patterns]
         return Tree(label, (variables, Tree(":And", tuple(parts), ordered=False)))
 
     def _pattern(self, pattern: m.Atom, scope: Mapping[str, str]) -> Tree:

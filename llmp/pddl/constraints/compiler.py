@@ -150,7 +150,9 @@ class _Compiler:
             tracker = Tracker(limit.parameters, self._new_fact)
             tracker.count(counter, ways[0] if len(ways) == 1 else m.Or(tuple(ways)))
             self.effects[name] += tracker.effects
-            self.conditions[name] += [_for_all(limit.parameters, negated(conjoin([way, counter[-1]]))) for way in ways]
+            for way in () if limit.is_floor else ways:
+                self.conditions[name].append(_for_all(limit.parameters, negated(conjoin([way, counter[-1]]))))
+        self.goals += [_for_all(limit.parameters, counter[-1])] * limit.is_floor
 
     def _new_fact(self, parameters: tuple[m.Parameter, ...]) -> m.Atom:
         names = (f"rule-{number}" for number in self._numbers)

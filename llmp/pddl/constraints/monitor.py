@@ -104,6 +104,9 @@ class Monitor:
 
     def _judge(self, watch: _Watch, taken: Taken, ended: bool) -> Broken | None:
         rule = watch.rule
+        if isinstance(rule, m.StepLimit) and rule.is_floor:
+            is_short = ended and len(taken.counted_by(rule)) < rule.most
+            return Broken(None, f"{name_rule(rule)} is broken: the plan has too few such steps") if is_short else None
         if isinstance(rule, m.StepLimit):
             if not (extra := taken.counted_by(rule)[rule.most :]):
                 return None

@@ -41,7 +41,7 @@ def remaining(
         if isinstance(rule, m.StepLimit):
             spare = rule.most - len(taken.counted_by(rule))
             left.append(replace(rule, most=max(spare, 0)))
-            broken += [rule] * (spare < 0)
+            broken += [rule] * (spare < 0 and not rule.is_floor)
         else:
             left += _left_of(rule, histories[rule], times[-1])
             broken += [rule] * bool(judge(rule, histories[rule], times[-1], ended=False))
