@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from importlib import import_module
-from typing import Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from llmp.domain.building import Draft
 from llmp.domain.forms import Statement
 from llmp.domain.scene import Scene
 from llmp.domain.statements import Passage
@@ -16,6 +15,9 @@ from llmp.scheduling.timetable import Timetable
 from llmp.solving import catalogue, solver
 from llmp.solving.protocol import Limits, Outcome
 from llmp.solving.searches import Job, Search
+
+if TYPE_CHECKING:
+    from llmp.domain.building import Draft
 
 _ACTIVITIES = ("llmp-scheduling", "llmp-flexible-scheduling")
 _ROUNDS = "llmp-rounds"
@@ -31,7 +33,7 @@ class Kind(Protocol):
 
     def without_wishes(
         self, scene: Scene, passages: Sequence[Passage], seconds: float
-    ) -> tuple[Draft, list[Statement]] | None:
+    ) -> tuple["Draft", list[Statement]] | None:
         """The task less the wishes that cannot be met, and those wishes."""
 
     def conflicts(self, scene: Scene, passages: Sequence[Passage], seconds: float) -> list[str]:
