@@ -219,6 +219,12 @@ def test_a_van_that_has_left_takes_no_goods_that_it_did_not_load():
     assert [text.split(": ")[1] for text in texts if "call at C" in text] == ["van 2"]
 
 
+def test_a_van_that_has_left_cannot_deliver_more_than_it_loaded():
+    result = plan(VAN + "A gets 3", "rounds")
+    outcomes = [closest(result, f"{VAN}A gets {load}", started=result.plan[:1])[0] for load in (2, 4)]
+    assert [each.status for each in outcomes] == ["solved", "unsolvable"]
+
+
 def test_a_change_to_a_large_task_keeps_most_legs():
     result = plan(generated(30, 3), "rounds", quality="fast")
     outcome, _ = closest(result, generated(30, 3) + "\nthe stops are pub\npub is at x 1, y 1", started=result.plan[:3])

@@ -26,9 +26,12 @@ def _rest(problem: Problem, progress: Progress) -> Problem:
     carriers = {step.args[1]: step.args[0] for step in progress.waiting if step.action == "serve"}
     facts = {*problem.facts, *(("barred", *ban) for ban in progress.banned("serve"))}
     facts |= {("blocked", *ban) for ban in progress.banned("drive")}
+    loaded = progress.planned_with or problem.values
     for (call,) in contents.facts("pending"):
-        if any(contents.number("brought", call, measure) for measure in contents.named("measure")):
-            facts |= {("barred", name, call) for name in out if name != carriers.get(call)}
+        goods = {key: contents.number(*key) for key in (("brought", call, each) for each in contents.named("measure"))}
+        has_grown = any(amount > loaded.get(key, 0) for key, amount in goods.items())
+        if any(goods.values()):
+            facts |= {("barred", name, call) for name in out if has_grown or name != carriers.get(call)}
     if progress.is_live:
         facts |= {("may-leave", name) for name in vehicles}
     ready: dict[Fact, Number] = {("on-duty", name): progress.clock for name in vehicles}

@@ -100,8 +100,15 @@ class Modelled:
         is_possible = validate(domain, replace(scene.problem, goal=TRUE), fixed, back_to_back=True).valid
         if len(fixed) < len(started) or not is_possible or any(step in started for step in avoid):
             return Outcome(status="unsolvable", message="what has already started does not fit")
+        values = {
+            (key[0], *(names.get(each, "") for each in key[1:])): old for key, old in before.problem.values.items()
+        }
         progress = Progress(
-            clock=ongoing[0].start or 0 if ongoing else clock, started=fixed, waiting=waiting, bans=bans
+            clock=ongoing[0].start or 0 if ongoing else clock,
+            started=fixed,
+            waiting=waiting,
+            bans=bans,
+            planned_with=values,
         )
         rest = self.rest(_after(domain, scene.problem, fixed), progress)
         for step in ongoing:

@@ -1,6 +1,6 @@
 """How far a schedule has got."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from llmp.pddl.model import Fact, Number, PlanStep, Problem, TimedLiteral
@@ -18,6 +18,8 @@ class Progress:
     waiting: Sequence[PlanStep]
     bans: Collection[tuple[str, ...]]
     is_live: bool = False
+    planned_with: Mapping[Fact, Number] | None = None
+    """The values for which the steps were planned, where those are known to differ."""
 
     def banned(self, action: str) -> list[tuple[str, ...]]:
         return [ban[1:] for ban in self.bans if ban[0] == action]
