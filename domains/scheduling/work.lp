@@ -30,6 +30,7 @@ not_during(working,0,S) :- schedule_start(S).
 not_during(open(A),0,S) :- schedule_start(S), unattended(A), flexible.
 
 only(working,L) :- hours(L).
+only_in_period(working,L,"the working hours") :- hours(L).
 never(working,L) :- holidays(L).
 never(available(R),L) :- busy(R,L), resource(R).
 only(available(R),L) :- free(R,L), resource(R).

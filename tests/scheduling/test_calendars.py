@@ -94,6 +94,7 @@ def test_dates_and_zones(text, options, end):
         ("project", "a takes 2 working days; work starts on Friday", "What are the working hours"),
         ("project", MARCH + "a takes 1 day; a is due by 20 February", "In which year"),
         ("project", "work starts at 2027-03-28 02:30; a takes 1 hour", "The clocks go forward"),
+        ("project", OFFICE + "working hours are Friday 9:00-13:00; a takes 1 day", "add up for the working hours"),
         ("project", "work starts at 6pm; a takes 1 hour; a can start from 8am", "or on the next day"),
     ],
 )

@@ -101,6 +101,21 @@ def test_a_run_goes_on_after_a_piece_of_paused_work_comes_late():
     assert [step.start for step in run.steps] == [540, 1440 + 600, 1440 + 720]
 
 
+def test_a_run_that_falls_behind_keeps_the_rules():
+    text = (
+        "a, b, c take 10 min; bake takes 1 hour; Al does a, b, c; Al needs 5 min between tasks; in order: a, b, c; "
+        "c starts at most 8 min after b; c should finish by 30 min; there are 2 of oven; bake, b need oven"
+    )
+    tools, calls = llmp.Tools(), []
+    tools.action("work")(lambda activity, who: calls.append(activity))
+    tools.action("change-over")(lambda resource, before, after: None)
+    tools.action("measure")(lambda timer: None)
+    tools.sensor(lambda: {"now": 33} if len(calls) > 1 else {})
+    run = llmp.run(plan("project", text), tools)
+    assert (run.status, sorted(calls)) == ("done", ["a", "b", "bake", "c"])
+    assert [step.start for step in run.steps if step.action == "work"] == [0, 0, 33, 48]
+
+
 def scene_of(lines):
     passages, strays = parse_readback("\n".join(lines), PROJECT.forms)
     draft = build(PROJECT, [each for passage in passages for each in passage.statements])

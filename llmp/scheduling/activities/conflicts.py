@@ -18,6 +18,7 @@ from llmp.scheduling.shared.cores import say_conflict, shrink
 from llmp.scheduling.timetable import say_finish, seconds
 from llmp.solving.protocol import Limits, Quality
 
+_LIFTING_SECONDS = 3
 # How the assumptions begin that say how words were read.
 _READINGS = ("Read ", "Durations without", "A day ", "Times are in")
 
@@ -58,8 +59,8 @@ class Conflicts:
 
     def _assumed(self, core: Sequence[Statement]) -> list[str]:
         """What llmp assumed in these statements, and without which they might hold."""
-        folder = self._scene.folder
-        draft = build(folder, core)
+        draft = build(self._scene.folder, core)
+        self._deadline = max(self._deadline, time.monotonic() + _LIFTING_SECONDS)
         lifted = {key: self._variant(core, [key]) for key in draft.liftable}
         # An assumption that the rules cannot lift cannot be cleared either.
         stuck = [

@@ -105,11 +105,10 @@ class _Reader:
         times = [value for key, value in values if key[0] in ("length", "left", "distance", "changeover")]
         times += [value - SECOND for key, value in values if key[0] == "longest" and self._pairs["from-end-of", key[1]]]
         for fact, changes in self._changes.items():
-            late = SECOND if fact[0] in _START_TIMES else 0
-            times += [
-                time if holds or (time - late).denominator > time.denominator else time - late
-                for time, holds in changes
-            ]
+            for time, holds in changes:
+                # The end of a day on which something may start is no such second.
+                is_late = fact[0] in _START_TIMES and not holds and (fact[0] != "may-start" or time.denominator > 1)
+                times.append(time - SECOND if is_late else time)
         fractions = {exact(time) for time in (*times, *more)}
         scale = lcm(*(each.denominator for each in fractions))
         _require(scale <= 60_000 and all(0 <= each < 10**8 for each in fractions), "negative, huge or very fine times")
