@@ -166,4 +166,8 @@ question("When can the meeting take place?") :- not clock(_).
 question("On which days can the meeting be?") :-
     never(_,L), member(L,(D,0,day)), D != any, not offered(_), 1 { first_day_unknown; not clock(date) }.
 question("From what time can the meeting start?") :- ends_on(S,D,E), noon(here,D,T), E <= T-3*hour, usual_start(S,D).
+names_days_and_hours(L) :- offer(_,L), member(L,(D,S,E)), D != any, E-S < day.
+question("Two of the times offered overlap on {all}. Do they add up, or does only their overlap count? Say it in one statement, as a correction.", day(D)) :-
+    offer(F,L), offer(F,M), L < M, names_days_and_hours(L), names_days_and_hours(M),
+    slot(L,D,S,E), slot(M,D,B,C), S < C, B < E.
 question("Who is in {all}?", G) :- group(G), not within(G,_).

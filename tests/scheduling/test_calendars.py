@@ -91,6 +91,11 @@ def test_dates_and_zones(text, options, end):
         ("meeting", HOUR + "Ann is busy 9-10; correction: Ann is busy 2-3", 'replace "Ann is busy 9-10"'),
         ("meeting", HOUR + "the meeting can be Tuesday; Ann is busy 2027-03-02 9:00-12:00", "On which date"),
         ("meeting", HOUR + "the meeting can be tomorrow; Ann is busy Tuesday", "relate"),
+        (
+            "meeting",
+            HOUR + "the meeting can be Mon-Wed 9-12; the meeting can be Wednesday 9-17",
+            "overlap on Wednesday",
+        ),
         ("project", "a takes 2 working days; work starts on Friday", "What are the working hours"),
         ("project", MARCH + "a takes 1 day; a is due by 20 February", "In which year"),
         ("project", "work starts at 2027-03-28 02:30; a takes 1 hour", "The clocks go forward"),
