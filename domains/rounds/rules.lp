@@ -120,7 +120,7 @@ question("How long does a call at {} take: {} or {}?", P, seconds(S), seconds(T)
 question("{all} is a depot, and time spent there is not planned. Can the vehicles start later instead?", P) :-
     is_base(P), takes(P,T), T > 0, not site(_,P).
 
-only_in_period(open(C),L) :- site(C,P), open(P,L).
+only_in_period(open(C),L,P) :- site(C,P), open(P,L).
 never_in_period(open(C),L) :- site(C,P), closed(P,L).
 first_at(P,T) :- reached_between(P,T,_).
 first_at(P,T) :- reached_from(P,T).

@@ -103,12 +103,11 @@ def _statements_on(line: str, forms: Sequence[Form]) -> list[Statement] | None:
 
 def _swallows_wording(statement: Statement, text: str, forms: Sequence[Form]) -> bool:
     """A list that runs on into another statement ("a, b starts c") is prose, and must not pass for names."""
-    phrases = _inner_phrases(tuple(forms))
     return any(
         f" {phrase} " in f" {fold(name)} " and f'"{name}"' not in text and len(words_of(name)) > len(phrase.split()) + 1
         for name in statement.names()
         if " " in name
-        for phrase in phrases
+        for phrase in _inner_phrases(tuple(forms))
     )
 
 
@@ -120,11 +119,11 @@ def _inner_phrases(forms: tuple[Form, ...]) -> frozenset[str]:
 
 
 @cache
-def _patterns(template: Template) -> list[re.Pattern[str]]:
+def _patterns(wordings: tuple[tuple[str, ...], ...]) -> list[re.Pattern[str]]:
     def pattern(wording: str) -> str:
         return re.escape(wording).replace(r",\ ", r",\ ?").replace(r":\ ", r":\ ?")
 
-    alternatives = ["|".join(map(pattern, sorted(each, key=len, reverse=True))) for each in template.wordings]
+    alternatives = ["|".join(map(pattern, sorted(each, key=len, reverse=True))) for each in wordings]
     alternatives[-1] = rf"(?:{alternatives[-1]})\Z"
     return [re.compile(each, re.IGNORECASE) for each in alternatives]
 
@@ -133,7 +132,7 @@ _Match = tuple[tuple[str, ...], dict[str, tuple[str, ...]]]
 
 
 def _matches(template: Template, text: str, masked: str) -> Iterator[_Match]:
-    patterns = _patterns(template)
+    patterns = _patterns(template.wordings)
 
     def rest(index: int, position: int) -> Iterator[_Match]:
         if index == len(template.slots):

@@ -170,7 +170,9 @@ class _Reader:
         return filled(column.again) if is_repeat and column.again else statement
 
     def _unit(self, heading: Heading) -> str:
-        """A title may give it, as in "Durations in days"."""
+        """A title may give it, as in "Durations in days", or the corner of a matrix of distances."""
+        if self._table[heading.key].holds == "distance" and ANY_HEADING in self._table[heading.key].headings:
+            return self._header.headings[self._places[self._subject]].text
         if heading.unit or self._table[heading.key].holds != "duration":
             return heading.unit
         from llmp.language.times.durations import find_units

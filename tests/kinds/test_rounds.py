@@ -189,6 +189,7 @@ def test_measures(parse, text, value):
         ("A gets 3\nA gets 4", "two loads"),
         ("B is at 51 N, 1 W", "others a latitude"),
         ("every vehicle works Monday to Tuesday 8-17\nA is open Tuesday 9-10", "Rounds cover one day, Monday"),
+        ("every vehicle works Tuesday 8-17\nA is open weekdays 9-17\nA is open Friday 9-20", "Friday 9-20"),
         ("every vehicle works 8:00-12:00, 13:00-17:00", "only one stretch"),
     ],
 )
