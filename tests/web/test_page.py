@@ -3,6 +3,7 @@
 import http.client
 import json
 import shutil
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import icalendar
@@ -173,19 +174,33 @@ def test_requests_without_the_token_or_from_elsewhere_are_refused(served):
         assert fetch(served, f"{desk}state", **headers)[0] == fetch(served, f"{desk}stop", "POST", **headers)[0] == 403
 
 
+def act(served, desk, **order):
+    status, text = fetch(served, f"{desk}act", "POST", json.dumps(order))
+    state = {"job": status == 202, "version": -1, "regions": {"alert": text}}
+    while state["job"]:
+        state = json.loads(fetch(served, f"{desk}state?after={state['version']}")[1])
+    return {**state["regions"], "seen": state.get("seen")}
+
+
 def test_the_server_reads_only_what_it_was_given_and_acts_only_on_what_was_seen(served):
-    desk = fetch(served, urlsplit(served.url).path)[1]
-
-    def act(**order):
-        status, text = fetch(served, f"{desk}act", "POST", json.dumps(order))
-        state = {"job": status == 202, "version": -1, "regions": {"alert": text}}
-        while state["job"]:
-            state = json.loads(fetch(served, f"{desk}state?after={state['version']}")[1])
-        return state["regions"]
-
-    (served.folder / "own.pddl").write_text("(define (domain own))")
-    assert "There is no domain" in act(action="plan", text=ERRAND, domain=str(served.folder / "own.pddl"))["alert"]
+    desk, own = fetch(served, urlsplit(served.url).path)[1], served.folder / "own.pddl"
+    own.write_text("(define (domain own))")
+    assert "There is no domain" in act(served, desk, action="plan", text=ERRAND, domain=str(own))["alert"]
     assert fetch(served, f"{desk}files?name=big.csv", "POST", b"x" * 10_000_001)[0] == 413
     assert fetch(served, f"{desk}act", "POST", b"[")[0] == 400
-    assert "The plan works" in act(action="plan", text=ERRAND)["result"]
-    assert "has changed" in act(action="prepare", seen="an earlier one")["alert"]
+    assert "The plan works" in act(served, desk, action="plan", text=ERRAND, domain="delivery")["result"]
+    assert "has changed" in act(served, desk, action="prepare", seen="an earlier one")["alert"]
+
+
+def test_a_calendar_is_read_again_when_a_change_leads_to_other_days(served):
+    desk = fetch(served, urlsplit(served.url).path)[1]
+    fetch(
+        served,
+        f"{desk}files?name=ana.ics",
+        "POST",
+        (Path(__file__).parents[2] / "examples/meetings/ana.ics").read_bytes(),
+    )
+    task = "the meeting is for Ana\nthe meeting lasts 1 hour\nthe meeting can be 2027-03-17 9:00-12:00"
+    seen = act(served, desk, action="plan", text=task, domain="meeting", zone="Europe/Berlin")["seen"]
+    later = act(served, desk, action="say", seen=seen, text="correction: the meeting can be 2027-04-07 9:00-12:00")
+    assert "Wed 7 April 09:30-10:30" in later["result"]
