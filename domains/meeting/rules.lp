@@ -78,7 +78,9 @@ offer(open(S),L) :- own_window(X,L), meant(X,S).
 slot(L,D,S,E) :- offer(_,L), during(L,_,S,E), calendar_day(D,_,M,N), M <= S, S < N.
 offered(D) :- slot(L,D,_,_), member(L,(X,_,_)), X != any.
 offered(D) :- pinned(_,(D,_,_)), D != any.
-named(D) :- member(_,(D,_,_)), D != any, D >= 0.
+% Being busy from some day on, as one is past the end of a calendar, names no day to meet on.
+endless(L) :- never(_,L), during(L,_,_,forever).
+named(D) :- member(L,(D,_,_)), D != any, D >= 0, not endless(L).
 named(D) :- time_from((D,_,_),_), D != any, D >= 0.
 named(0) :- clock(date), not first_day_unknown.
 in_play(D) :- offered(D).
@@ -165,6 +167,7 @@ question("Should the meeting be as early or as late as possible?") :- earliest, 
 question("When can the meeting take place?") :- not clock(_).
 question("On which days can the meeting be?") :-
     never(_,L), member(L,(D,0,day)), D != any, not offered(_), 1 { first_day_unknown; not clock(date) }.
+question("On which days can the meeting be?") :- endless(L), not during(L,1,_,_), not offered(_).
 question("From what time can the meeting start?") :- ends_on(S,D,E), noon(here,D,T), E <= T-3*hour, usual_start(S,D).
 names_days_and_hours(L) :- offer(_,L), member(L,(D,S,E)), D != any, E-S < day.
 question("Two of the times offered overlap on {all}. Do they add up, or does only their overlap count? Say it in one statement, as a correction.", day(D)) :-

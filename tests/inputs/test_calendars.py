@@ -77,6 +77,16 @@ def test_the_read_back_cites_the_event_and_no_revision_goes_past_the_days_that_w
         assert llmp.revise(later, "", files=[calendar(WEEKLY)]).steps[0].starts_at.startswith(f"{day}T10:00")
 
 
+def test_a_calendars_own_dates_are_not_the_days_to_meet_on():
+    def plan(more="", **options):
+        task = f"the meeting is for Ana\nthe meeting lasts 1 hour\n{more}"
+        return llmp.plan(task, "meeting", files=[calendar(WEEKLY)], zone="Europe/Berlin", explain=False, **options)
+
+    later = plan("the meeting starts no earlier than 19 March 2027", date="2027-03-01")
+    assert later.questions == ["On which days can the meeting be?"]
+    assert plan(date="2027-03-24").steps[0].starts_at == "2027-03-24T10:00:00+01:00"
+
+
 def test_a_daily_event_is_read_back_as_a_range_that_plans_the_same():
     result = meeting(calendar(WEEKLY.replace("WEEKLY", "DAILY")), "2027-03-27 to 2027-03-30, 9:00-10:30", "30 min")
     assert result.reading[0].statements == ("Ana is busy 2027-03-27 to 2027-03-30, 09:00-10:00 Europe/Berlin",)
