@@ -13,7 +13,7 @@ from llmp.domain.forms import Statement
 from llmp.domain.statements import parse_statement
 from llmp.errors import InputError
 from llmp.inputs.unread_days import outdated
-from llmp.language.words import name_key
+from llmp.language.words import name_key, name_words
 from llmp.llm.usage import Usage
 from llmp.reading.claims import Claim, Part, Reading
 from llmp.reading.options import ReadOptions
@@ -21,6 +21,10 @@ from llmp.reading.task import read_more
 from llmp.reading.understanding import Understanding, understand
 from llmp.results import Result
 from llmp.solution import Solution
+
+_ABSENCE = frozenset(
+    ("busy", "down", "holidays", "leave", "off", "not", "cannot", "no", "closed", "away", "ill", "unavailable", "break")
+)
 
 
 def revisable(result: Result) -> tuple[Solution, DomainFolder]:
@@ -69,8 +73,7 @@ def settled(folder: DomainFolder, reading: Reading, first_new: int) -> Understan
 
         def marked(claim: Claim) -> Claim:
             statement = claim.statement
-            # "Ana is busy on Tuesday" adds to her other busy times.
-            adds = not of_periods and any(slot.value_kind == "period" for slot in statement.form.slots)
+            adds = not of_periods and _is_absence(statement)
             if adds or statement.is_correction or not (gone := _replaced_by(statement, earlier)):
                 return claim
             notes.extend(f'"{statement}" replaces "{each}".' for each in gone)
@@ -84,6 +87,13 @@ def settled(folder: DomainFolder, reading: Reading, first_new: int) -> Understan
     if read.draft.questions and (other := with_corrections(of_periods=True)).draft.scene:
         read = other
     return replace(read, draft=Draft(None, tuple(questions))) if questions else read
+
+
+def _is_absence(statement: Statement) -> bool:
+    """Times at which something cannot happen add up. New hours in which it can take the old ones' place."""
+    wording = " ".join(wordings[0] for wordings in statement.form.templates[0].wordings)
+    has_period = any(slot.value_kind == "period" for slot in statement.form.slots)
+    return has_period and not _ABSENCE.isdisjoint(name_words(wording))
 
 
 def alone(claim: Statement) -> Statement:

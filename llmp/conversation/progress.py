@@ -80,6 +80,8 @@ def steps_named(words: str, earlier: Solution) -> list[int]:
     found = found or [index for index, step in enumerate(steps) if wanted <= set(name_words(step.text))]
     if len(found) == 1:
         return found
+    if not found and len(listed := re.split(r", ?(?:and )?| and ", words)) > 1:
+        return [index for each in listed for index in steps_named(each, earlier)]
     options = " or ".join(f"step {index + 1} ({steps[index].text})" for index in found[:6])
     raise UnclearProgressError(
         f'Which step is "{words}": {options}?' if found else f'No step is "{words}". Which is meant?'

@@ -85,7 +85,11 @@ class _Trials:
     def _eased(self, claim: Statement) -> Suggestion | None:
         forget = _forget(claim)
         without = self._try([forget])
+        before = self._replanning.earlier.understood.statements if self._replanning else []
+        undoing = {(each.form.name, *each.filled()) for each in standing(before)} if self._is_all_news(claim) else ()
         for other in self._milder(claim, without):
+            if (other.form.name, *other.filled()) in undoing:
+                break
             if found := self._try([forget, other]):
                 return _suggestion(f'Make it "{other}" in place of "{claim}"', [forget, other], found)
         return _suggestion(f'Drop "{claim}"', [forget], without) if without and not self._is_all_news(claim) else None

@@ -42,6 +42,18 @@ def test_news_that_reaches_back_over_started_work_says_so():
     assert "Wednesday 09:00-Thursday 17:00: build (Bo)" in texts(revised(result, "not started: build"))
 
 
+def test_new_hours_replace_the_old_and_busy_times_add_up():
+    work = planned("work starts at Monday 9:00. working hours are weekdays 9:00-17:00. A takes 10 hours", "project")
+    assert asked(work, "what if: working hours are weekdays 9:00-20:00").makespan == 600
+    assert asked(planned(CALL, "meeting"), "what if: the meeting can be 8:00-17:00").steps[0].start == 8 * 60
+    assert asked(planned(CALL, "meeting"), "what if: Colm is busy 10:15-11:00").steps[0].start == 11 * 60
+    assert asked(planned(CALL, "meeting"), "what if: Asha is busy 9:30-9:45").changes == []
+
+
+def test_started_steps_may_be_listed_by_name():
+    assert len(revised(planned(SITE, "project"), "done: design, copy").progress.started) == 2
+
+
 def test_the_date_and_zone_are_saved():
     result = planned(SITE, "project", date="2027-03-01", zone="Asia/Tokyo")
     moved = revised(loads(dumps(result), "saved"), "Ana is busy 2027-03-04")
