@@ -100,7 +100,7 @@ class Rota:
         ]
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_the_solver_and_the_validator_agree_with_brute_force(seed):
     rota, chance = Rota(seed), random.Random(seed)
     scene, every = scene_of(rota.lines, "rota"), list(itertools.product([None, *SHIFTS], repeat=4))

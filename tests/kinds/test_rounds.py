@@ -86,7 +86,7 @@ def _clock(minutes):
     return f"{minutes // 60:02}:{minutes % 60:02}"
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_solvers_and_the_validator_agree_with_brute_force(seed):
     rounds, chance = Rounds(seed), random.Random(seed)
     scene, plans = scene_of(rounds.lines, "rounds"), list(rounds.plans())

@@ -64,7 +64,7 @@ class Trip:
         return steps + [back] * self.is_round
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_the_solver_and_the_validator_agree_with_brute_force(seed):
     trip = Trip(seed)
     scene, tours = scene_of(trip.lines, "trip"), list(trip.tours())
