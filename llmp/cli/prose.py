@@ -98,11 +98,12 @@ def read_options(options: Namespace) -> ReadOptions:
     )
 
 
-def confirmed(result: Solution, options: Namespace) -> Solution:
+def confirmed(result: Solution, options: Namespace, may_ask: bool = True) -> Solution:
     """At a terminal, one key settles a provisional result that has been shown."""
     if not result.provisional or options.json:
         return result
-    if terminal.is_interactive() and terminal.ask_key("Is the task understood rightly? [y/N] ").lower() == "y":
+    may_ask = may_ask and terminal.is_interactive()
+    if may_ask and terminal.ask_key("Is the task understood rightly? [y/N] ").lower() == "y":
         return result.confirmed()
     terminal.note("If the reading is right, add --accept. If not, add --answer TEXT, or plan the edited statements.")
     return result

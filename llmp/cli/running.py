@@ -148,7 +148,7 @@ def _solve(options: Namespace, text: str | None, tools: Tools | None, models: Mo
             "\n".join([*describe_reading(solution), *describe_issues(solution.issues if solution.ok else ())])
         )
     # --yes approves a plan, and not the reading behind it.
-    return solution if options.yes else confirmed(solution, options)
+    return confirmed(solution, options, may_ask=not options.yes)
 
 
 def _corrected(text: str, solution: Solution, correction: str) -> str:
@@ -175,7 +175,7 @@ def _report(result: Run, options: Namespace) -> Status:
     if options.json:
         terminal.print_json(result.to_dict())
     elif result.run_id is None:
-        reading = describe_reading(result) if result.questions else ()
+        reading = describe_reading(result) if result.questions and not result.provisional else ()
         terminal.show("\n".join([*reading, *describe_outcome(result), *describe_issues(result.issues)]).rstrip())
     else:
         for line in describe_issues([issue for issue in result.issues if issue.code == "unused-tool"]):
