@@ -146,7 +146,7 @@ def _domain_slips(domain: Source, opened: Opened, scene: Scene | None) -> list[I
 
     folder, issues = opened
     # llmp's own models serve many folders, and hold facts that only its solvers read.
-    if folder is None or has_errors(issues) or folder.pddl.name.startswith("llmp-"):
+    if folder is None or has_errors(issues) or folder.pddl.is_own_model:
         return []
     return domain_faults(folder.pddl, scene.problem if scene else None, name_of(pddl_source(domain)))
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
-from llmp.errors import Issue
+from llmp.errors import InputError, Issue, UnavailableError
 
 Status = Literal[
     "solved",
@@ -131,3 +131,16 @@ class Result:
         for entry in (*data["reading"], *data["suggestions"]):
             entry["statements"] = list(entry["statements"])
         return data
+
+
+def failure(code: str, message: str, status: Status = "error") -> Result:
+    return Result(status=status, issues=[Issue(code=code, message=message)])
+
+
+def failure_of(error: Exception) -> Result:
+    """An exception as a result, for where none can be raised. One of an unexpected kind is a bug."""
+    if isinstance(error, InputError):
+        return failure("bad-input", str(error))
+    if isinstance(error, UnavailableError):
+        return failure("unavailable", str(error), "unavailable")
+    return failure("bug", f"This is a bug in llmp: {error!r}. Set LLMP_DEBUG=1 to see where.")

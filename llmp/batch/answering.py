@@ -11,10 +11,10 @@ from llmp.batch.scoring import Verdict, is_same_task, judge
 from llmp.batch.sharing import SharedModel
 from llmp.batch.tasks import Task
 from llmp.batch.workers import Workers, WorkersLostError
-from llmp.errors import InputError, Issue, LlmpError, UnavailableError
+from llmp.errors import InputError, LlmpError, UnavailableError
 from llmp.pddl_files import solve_text
 from llmp.reading.options import ReadOptions
-from llmp.results import Result
+from llmp.results import Result, failure, failure_of
 from llmp.solution import SolveOptions
 from llmp.solving.protocol import Outcome
 
@@ -42,16 +42,14 @@ class Answerer:
             return result, judge(reference, result, self._remotely), is_same_task(reference, result)
         except WorkersLostError:
             raise
-        except UnavailableError as error:
-            return Result(status="unavailable", issues=[Issue(code="unavailable", message=str(error))]), None, None
+        except (InputError, UnavailableError) as error:
+            return failure_of(error), None, None
         except LlmpError as error:
-            code = "bad-input" if isinstance(error, InputError) else "worker-died"
-            return Result(status="error", issues=[Issue(code=code, message=str(error))]), None, None
+            return failure("worker-died", str(error)), None, None
         except Exception as error:
             if os.environ.get("LLMP_DEBUG"):
                 raise
-            message = f"This is a bug in llmp: {error!r}. Set LLMP_DEBUG=1 to see where."
-            return Result(status="error", issues=[Issue(code="bug", message=message)]), None, None
+            return failure_of(error), None, None
         finally:
             self._model.release()
 

@@ -17,8 +17,8 @@ from llmp.cli.backends import describe_coverage
 from llmp.cli.pddl_files import solve_options
 from llmp.domain.library import open_domain
 from llmp.errors import InputError
+from llmp.pddl.formulas import counted
 from llmp.reading.options import ReadOptions
-from llmp.report.text import counted
 from llmp.results import Status
 
 # A log gets a line now and then, where a terminal gets a moving bar.

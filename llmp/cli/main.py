@@ -12,8 +12,8 @@ from typing import NoReturn
 
 from llmp.cli.arguments import build_parser
 from llmp.cli.terminal import note, print_json
-from llmp.errors import InputError, Issue, UnavailableError
-from llmp.results import Result, Status
+from llmp.errors import InputError, UnavailableError
+from llmp.results import Result, Status, failure, failure_of
 
 EXIT_CODES: Mapping[Status, int] = {
     "solved": 0,
@@ -48,12 +48,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     previous = signal.signal(signal.SIGTERM, _terminate)
     try:
         return _run(arguments)
-    except InputError as error:
-        return _fail("error", "bad-input", str(error), as_json)
-    except UnavailableError as error:
-        return _fail("unavailable", "unavailable", str(error), as_json)
+    except (InputError, UnavailableError) as error:
+        return _fail(failure_of(error), as_json)
     except KeyboardInterrupt as interrupt:
-        _fail("error", "interrupted", "Interrupted.", as_json)
+        _fail(failure("interrupted", "Interrupted."), as_json)
         return 128 + (signal.SIGTERM if isinstance(interrupt, _Terminated) else signal.SIGINT)
     except BrokenPipeError:
         # The reader has what it wanted, as with `| head`. Python would complain again when it flushes at exit.
@@ -62,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("LLMP_DEBUG"):
             raise
-        _fail("error", "bug", f"This is a bug in llmp: {error!r}. Set LLMP_DEBUG=1 to see where.", as_json)
+        _fail(failure_of(error), as_json)
         return _BUG
     finally:
         signal.signal(signal.SIGTERM, previous)
@@ -84,11 +82,11 @@ def _run(arguments: list[str]) -> int:
     return EXIT_CODES[status]
 
 
-def _fail(status: Status, code: str, message: str, as_json: bool) -> int:
+def _fail(result: Result, as_json: bool) -> int:
     if as_json:
-        print_json(Result(status=status, issues=[Issue(code=code, message=message)]).to_dict())
-    note(f"llmp: {message}")
-    return EXIT_CODES[status]
+        print_json(result.to_dict())
+    note(f"llmp: {result.issues[0].message}")
+    return EXIT_CODES[result.status]
 
 
 def _terminate(number: int, frame: object) -> NoReturn:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from llmp.cli import terminal
+from llmp.pddl.formulas import counted
 from llmp.pddl.writer import write_plan
-from llmp.report.text import counted, describe_issues, describe_outcome, describe_quality, describe_size
+from llmp.report.text import describe_issues, describe_outcome, describe_quality, describe_size
 from llmp.results import Result, Status
 
 if TYPE_CHECKING:

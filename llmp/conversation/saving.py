@@ -4,7 +4,6 @@ import json
 import os
 import tempfile
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -32,10 +31,10 @@ from llmp.errors import InputError, has_errors
 from llmp.files import read_text
 from llmp.llm.usage import Usage
 from llmp.outcomes import with_outcome, without_wishes
-from llmp.pddl.model import Number, PlanStep
+from llmp.pddl.model import PlanStep
 from llmp.pddl.sources import Source, Text
 from llmp.pddl.states import World
-from llmp.pddl.tokens import simplest
+from llmp.pddl.tokens import restore_number, store_number
 from llmp.pddl.writer import write_domain
 from llmp.reading.claims import Claim, Part, Reading
 from llmp.reading.understanding import understand
@@ -139,7 +138,7 @@ def _stored(solution: Solution, folder: DomainFolder) -> StoredResult:
         issues=[issue for issue in solution.issues if issue.code != "not-exported"],
         explanation=solution.explanation,
         plan=[
-            StoredStep(action=s.action, args=s.args, start=_text(s.start), duration=_text(s.duration))
+            StoredStep(action=s.action, args=s.args, start=store_number(s.start), duration=store_number(s.duration))
             for s in solution.plan
         ],
         labels={name: scene.label(name) for step in solution.plan for name in step.args} if scene else {},
@@ -177,7 +176,7 @@ def _restored(stored: StoredResult, folder: DomainFolder) -> Solution:
         assumptions=stored.assumptions,
         issues=stored.issues,
         explanation=stored.explanation,
-        progress=Progress(stored.started, stored.now, _number(stored.spent) or 0),
+        progress=Progress(stored.started, stored.now, restore_number(stored.spent) or 0),
         baseline=_restored(stored.baseline, folder) if stored.baseline else None,
     ).held_back(read.doubts)
 
@@ -206,7 +205,10 @@ def _replayed(posed: Solution, stored: StoredResult) -> Outcome | None:
     }
     steps = [
         PlanStep(
-            each.action, tuple(names.get(name, "") for name in each.args), _number(each.start), _number(each.duration)
+            each.action,
+            tuple(names.get(name, "") for name in each.args),
+            restore_number(each.start),
+            restore_number(each.duration),
         )
         for each in stored.plan
     ]
@@ -220,7 +222,7 @@ def _replayed(posed: Solution, stored: StoredResult) -> Outcome | None:
     return Outcome(
         status="solved",
         steps=tuple(steps),
-        cost=(verdict.cost or 0) + (_number(stored.spent) or 0),
+        cost=(verdict.cost or 0) + (restore_number(stored.spent) or 0),
         makespan=makespan_of(domain, scene.problem, steps) or verdict.makespan,
         optimal=stored.optimal,
         backend=stored.backend,
@@ -243,11 +245,3 @@ def _statement(stored: str | StoredStatement, folder: DomainFolder) -> Statement
                 literals = tuple(wordings[0] for wordings in template.wordings)
                 return Statement(form, template, literals, stored.fillers, stored.is_correction)
     raise InputError(f'{folder.name} has no form "{stored.form}" that takes what the file gives it')
-
-
-def _text(number: Number | None) -> str | None:
-    return None if number is None else str(number)
-
-
-def _number(text: str | None) -> Number | None:
-    return None if text is None else simplest(Fraction(text))

@@ -80,7 +80,7 @@ class _Trials:
     def _may_matter(self, claim: Statement) -> bool:
         """In a timetable, the cited sentences conflict by themselves. Only more of something may still help."""
         has_count = any(slot.value_kind == "count" for slot in claim.form.slots)
-        return has_count or is_rule(claim) or not self._cited or not self._folder.pddl.name.startswith("llmp-")
+        return has_count or is_rule(claim) or not self._cited or not self._folder.pddl.is_own_model
 
     def _eased(self, claim: Statement) -> Suggestion | None:
         forget = _forget(claim)

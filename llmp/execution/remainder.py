@@ -47,7 +47,7 @@ def remainder_of(
         rest, stand_ins = kind.remainder(problem, clock, started, bans, planner.allowed, planned)
         return Remainder(planner.task.domain, rest, earliest=clock, stand_ins=stand_ins)
     # PDDL cannot say that an action is under way, so in other domains new steps wait for the started ones to end.
-    offset = max([clock, *((step.start or 0) + (step.duration or 0) for step in started)])
+    offset = max([clock, *(step.end for step in started)])
     facts = set(problem.facts)
     for literal in problem.timed_literals:
         if literal.time <= offset:

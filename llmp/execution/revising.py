@@ -13,7 +13,8 @@ from llmp.execution.records import RunStatus
 from llmp.execution.state import Entry
 from llmp.execution.task import Signature
 from llmp.pddl.formulas import counted
-from llmp.pddl.model import Number, PlanStep
+from llmp.pddl.model import PlanStep
+from llmp.pddl.tokens import store_number
 from llmp.results import Status
 from llmp.solution import Solution, as_float
 
@@ -118,8 +119,8 @@ class Reviser:
                     "id": number,
                     "action": move.step.action,
                     "args": move.step.args,
-                    "start": _written(move.step.start),
-                    "duration": _written(move.step.duration),
+                    "start": store_number(move.step.start),
+                    "duration": store_number(move.step.duration),
                     "names": words.args,
                     "text": words.text,
                     "depends_on": links[number],
@@ -129,7 +130,9 @@ class Reviser:
         removed = [entry for entry in state.plan.values() if entry.id not in moves]
         added = [each for each in steps if each["id"] not in state.plan]
         moved = [
-            each for each in steps if (old := state.plan.get(each["id"])) and _written(old.step.start) != each["start"]
+            each
+            for each in steps
+            if (old := state.plan.get(each["id"])) and store_number(old.step.start) != each["start"]
         ]
         lines = [f"- {entry.id}. {entry.text}" for entry in removed]
         lines += [
@@ -159,7 +162,3 @@ def _announcement(fault: Fault, revision: int, size: int, changes: list[str]) ->
 
 def _banned(entry: Entry) -> str:
     return f"{entry.text} ({entry.error})" if entry.error else entry.text
-
-
-def _written(number: Number | None) -> str | None:
-    return None if number is None else str(number)

@@ -12,7 +12,7 @@ from llmp.execution.remainder import Remainder, remainder_of
 from llmp.execution.state import Entry
 from llmp.execution.task import Signature
 from llmp.pddl.evaluation import Changes, Situation
-from llmp.pddl.model import Action, Number, PlanStep
+from llmp.pddl.model import Action, PlanStep
 from llmp.pddl.states import bind
 
 
@@ -56,7 +56,7 @@ class SchedulePlanner(Planner):
         return ["No schedule meets the goal around what has already started"]
 
     def link(self, moves: dict[int, Move]) -> dict[int, list[int]]:
-        steps = [(number, move.access, move.step.start or 0, _end(move.step)) for number, move in moves.items()]
+        steps = [(number, move.access, move.step.start or 0, move.step.end) for number, move in moves.items()]
         return link_in_time(steps, self.state.givers)
 
     def _remainder(self, bans: Collection[Signature]) -> Remainder:
@@ -72,7 +72,7 @@ class SchedulePlanner(Planner):
         for step in sorted(steps, key=lambda step: step.start or 0):
             moves.append(self._move(step, state, with_reads=True))
             state.commit(moves[-1].changes)
-        finish = max(map(_end, [*steps, *(entry.step for entry in self.state.finished)]), default=0)
+        finish = max((step.end for step in [*steps, *(entry.step for entry in self.state.finished)]), default=0)
         return Proposal(moves, makespan=max(finish - self.task.opening, 0))
 
     def _move(self, step: PlanStep, state: Situation, with_reads: bool) -> Move:
@@ -93,7 +93,3 @@ class SchedulePlanner(Planner):
         if with_reads:
             access = self.without_counters(access_of(conditions, [*starting, *ending], binding, whole, state))
         return Move(step, access, whole._replace(values=self.knowledge.flips(whole, state).values))
-
-
-def _end(step: PlanStep) -> Number:
-    return (step.start or 0) + (step.duration or 0)

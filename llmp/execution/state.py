@@ -4,7 +4,6 @@ import heapq
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from fractions import Fraction
 from typing import Any, Literal
 
 from llmp.domain.scene import Scene
@@ -13,7 +12,7 @@ from llmp.execution.records import Event, Evidence, RunStep, StepStatus, Trigger
 from llmp.execution.task import Signature, Task, freeze
 from llmp.pddl.evaluation import Changes
 from llmp.pddl.model import Fact, Number, PlanStep, TimedLiteral
-from llmp.pddl.tokens import simplest
+from llmp.pddl.tokens import restore_number
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +142,7 @@ class RunState:
         for fact in [*changes.added, *changes.deleted, *changes.values]:
             self.givers.pop(fact, None)
         self.assumptions.update(dict.fromkeys(data.get("assumptions", ())))
-        self._advance(_number(data.get("clock")) or 0)
+        self._advance(restore_number(data.get("clock")) or 0)
 
     def _on_goal_changed(self, data: Mapping[str, Any]) -> None:
         self.knowledge.set_goal(literal_goal(data["goal"]))
@@ -153,7 +152,9 @@ class RunState:
         before, self.plan, self._ready = self.plan, {}, []
         self.revision, self.planned, self.is_disturbed = self.revision + 1, data, False
         for position, each in enumerate(data["steps"]):
-            step = PlanStep(each["action"], tuple(each["args"]), _number(each["start"]), _number(each["duration"]))
+            step = PlanStep(
+                each["action"], tuple(each["args"]), restore_number(each["start"]), restore_number(each["duration"])
+            )
             entry = self.plan[each["id"]] = self.entries.setdefault(each["id"], Entry(id=each["id"], step=step))
             entry.step, entry.text, entry.position, entry.followers = step, each["text"], position, []
             entry.args = tuple(each["names"])
@@ -247,7 +248,3 @@ class RunState:
 
 def _settings(data: Mapping[str, Any]) -> Settings:
     return replace(Settings(**data), forbid=tuple(data["forbid"]))
-
-
-def _number(text: str | None) -> Number | None:
-    return None if text is None else simplest(Fraction(text))

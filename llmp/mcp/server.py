@@ -9,9 +9,9 @@ from typing import Any
 from mcp.server.mcpserver import MCPServer
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
-from llmp.errors import InputError, Issue, UnavailableError
+from llmp.errors import InputError, UnavailableError
 from llmp.mcp.service import Answer, Service
-from llmp.results import Result
+from llmp.results import failure, failure_of
 
 _INSTRUCTIONS = (
     "llmp returns plans and timetables that a validator has checked. Call list_domains, then describe_domain, then "
@@ -28,7 +28,7 @@ class _StrictServer(MCPServer):
             known = tool.input_schema.get("properties", {})
             if tool.name == name and (unknown := sorted(arguments.keys() - known)):
                 message = f'{name} has no argument "{unknown[0]}". It takes: {", ".join(known) or "none"}.'
-                return _reply(Result(status="error", issues=[Issue(code="bad-input", message=message)]).to_dict())
+                return _reply(failure("bad-input", message).to_dict())
         return await super().call_tool(name, arguments, context)
 
 
@@ -61,10 +61,8 @@ def _as_tool(method: Callable[..., Answer]) -> Callable[..., CallToolResult]:
     def call(**arguments: Any) -> CallToolResult:
         try:
             answer = method(**arguments)
-        except InputError as error:
-            answer = Result(status="error", issues=[Issue(code="bad-input", message=str(error))]).to_dict()
-        except UnavailableError as error:
-            answer = Result(status="unavailable", issues=[Issue(code="unavailable", message=str(error))]).to_dict()
+        except (InputError, UnavailableError) as error:
+            answer = failure_of(error).to_dict()
         return _reply(answer)
 
     return call

@@ -271,6 +271,11 @@ class Domain:
     places: Places = field(default_factory=dict, compare=False, repr=False)
     faulty: frozenset[tuple[str, str]] = field(default=frozenset(), compare=False, repr=False)
 
+    @property
+    def is_own_model(self) -> bool:
+        """One of the models behind llmp's schedules and workflows, which have solvers and semantics of their own."""
+        return self.name.startswith("llmp-")
+
     def ancestors(self, type_name: str) -> set[str]:
         """The type itself and every type above it."""
         found, pending = {"object"}, [type_name]
@@ -325,3 +330,7 @@ class PlanStep:
     start: Number | None = None
     duration: Number | None = None
     line: int | None = field(default=None, compare=False)
+
+    @property
+    def end(self) -> Number:
+        return (self.start or 0) + (self.duration or 0)

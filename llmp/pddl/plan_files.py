@@ -42,7 +42,7 @@ def replay_file(
 def validate_plain(domain_file: Source, problem_file: Source, plan: Source, tolerance: float) -> Result | None:
     """For a domain that is only a PDDL file. None for llmp's own models, whose timetables have other semantics."""
     domain, issues = read_domain(*load(domain_file))
-    if domain and domain.name.startswith("llmp-"):
+    if domain and domain.is_own_model:
         return None
     text = load(problem_file)
     problem, more = read_problem(text.content, domain, text.name)

@@ -36,10 +36,6 @@ class World:
         self.universe = Universe(domain, problem)
         self._latest = self.initial, Situation(self.universe, problem.facts, problem.values, strict=True)
 
-    def objects_of(self, type_name: str | tuple[str, ...]) -> tuple[str, ...]:
-        """The constants and objects of the type or any below it, in the order of their declaration."""
-        return tuple(self.universe.members((type_name,) if isinstance(type_name, str) else type_name))
-
     def mutable(self, state: State | None = None) -> Situation:
         """A copy of the state, by default the initial one, which `commit` changes in place."""
         state = state or self.initial

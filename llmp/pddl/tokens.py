@@ -178,6 +178,15 @@ def simplest(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
+def store_number(number: Number | None) -> str | None:
+    """JSON has no exact fractions, so saved results and runs keep them as text."""
+    return None if number is None else str(number)
+
+
+def restore_number(text: str | None) -> Number | None:
+    return None if text is None else simplest(Fraction(text))
+
+
 def code_lines(text: str, faults: Faults) -> Iterator[tuple[int, str]]:
     """Each line's number and its text, without the comment, and with typographic marks made plain."""
     faults.check_size(text)

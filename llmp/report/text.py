@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from llmp.errors import InputError, Issue
 from llmp.files import read_text
+from llmp.pddl.formulas import counted
 from llmp.results import Result
 
 _SOURCE_WIDTH = 120
@@ -96,10 +97,6 @@ def describe_issues(issues: Sequence[Issue]) -> Iterator[str]:
             yield "    " + lines[issue.line - 1][start : start + _SOURCE_WIDTH].replace("\t", " ")
             if issue.column:
                 yield "    " + " " * (issue.column - 1 - start) + "^"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + ("" if number == 1 else "s")
 
 
 def _shared_times(result: Result) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from importlib import import_module
 from importlib.util import find_spec
 from shutil import which
 from typing import Literal, get_args
@@ -58,41 +59,9 @@ class Entry:
         return [replace(search, backend=self.name) for search in self.searches(job)]
 
 
-# Most problems need none of these, and a small one takes less time to solve than they take to import.
-def _aries(job: Job) -> list[Search]:
-    from llmp.solving.planners import aries
-
-    return aries.searches(job)
-
-
-def _enhsp(job: Job) -> list[Search]:
-    from llmp.solving.planners import enhsp
-
-    return enhsp.searches(job)
-
-
-def _exhaustive(job: Job) -> list[Search]:
-    from llmp.solving.planners import exhaustive
-
-    return exhaustive.searches(job)
-
-
-def _lpg(job: Job) -> list[Search]:
-    from llmp.solving.planners import lpg
-
-    return lpg.searches(job)
-
-
-def _pyperplan(job: Job) -> list[Search]:
-    from llmp.solving.planners import pyperplan
-
-    return pyperplan.searches(job)
-
-
-def _sequential(job: Job) -> list[Search]:
-    from llmp.solving.planners import sequential
-
-    return sequential.searches(job)
+def _on_demand(planner: str) -> Callable[[Job], list[Search]]:
+    """Most problems need none of these planners, and a small one takes less time to solve than they take to import."""
+    return lambda job: import_module(f"llmp.solving.planners.{planner}").searches(job)
 
 
 ENTRIES = (
@@ -126,7 +95,7 @@ ENTRIES = (
         name="enhsp",
         summary="Heuristic search with numbers",
         supports=(*_LOGIC, "action-costs", "numeric-fluents"),
-        searches=_enhsp,
+        searches=_on_demand("enhsp"),
         package="up_enhsp",
         program="java",
         install="pip install up-enhsp, and install Java 17 or later",
@@ -136,7 +105,7 @@ ENTRIES = (
         name="lpg",
         summary="Local search with time and numbers: quick plans, and no proofs. It takes no `when` in an effect",
         supports=FEATURES,
-        searches=_lpg,
+        searches=_on_demand("lpg"),
         package="up_lpg",
         install="pip install 'llmp[lpg]' (for Linux and Windows on x86; see its licence)",
         role="fallback",
@@ -146,7 +115,7 @@ ENTRIES = (
         name="aries",
         summary="Constraint solving with time: finds plans whose steps must overlap",
         supports=(*_LOGIC, "action-costs", "numeric-fluents", *_TIME),
-        searches=_aries,
+        searches=_on_demand("aries"),
         package="up_aries",
         install="pip install 'llmp[aries]' (there is no build for Linux on arm)",
         role="fallback",
@@ -156,7 +125,7 @@ ENTRIES = (
         name="sequential",
         summary="Plans a timed task one step at a time, then starts each step as early as it can",
         supports=FEATURES,
-        searches=_sequential,
+        searches=_on_demand("sequential"),
         package="llmp",
         install="part of llmp",
         role="fallback",
@@ -176,7 +145,7 @@ ENTRIES = (
         name="pyperplan",
         summary="Pure Python: slow, and runs anywhere",
         supports=("negative-conditions", "equality", "action-costs"),
-        searches=_pyperplan,
+        searches=_on_demand("pyperplan"),
         package="pyperplan",
         install="pip install up-pyperplan",
         role="fallback",
@@ -185,7 +154,7 @@ ENTRIES = (
         name="exhaustive",
         summary="Tries every state in exact arithmetic: for small problems only",
         supports=(*_CLASSICAL, "numeric-fluents"),
-        searches=_exhaustive,
+        searches=_on_demand("exhaustive"),
         package="llmp",
         install="part of llmp",
         role="fallback",

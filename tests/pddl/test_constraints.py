@@ -108,7 +108,7 @@ def test_the_validator_the_compiler_and_the_remainder_agree_with_brute_force(sha
             keeps = all(
                 by_definition(rule, {"?r": room}, world, steps, states)
                 for rule in problem.constraints
-                for room in (world.objects_of(rule.parameters[0].types) if rule.parameters else "a")
+                for room in (world.universe.members(rule.parameters[0].types) if rule.parameters else "a")
             )
             cut = rng.randrange(len(states))
             left, broken = remaining(domain, problem, states[: cut + 1], steps[:cut])

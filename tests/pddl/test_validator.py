@@ -121,7 +121,7 @@ def test_states_are_values():
     assert world.changes(there, world.initial) == ({("at", "red", "mill")}, {("at", "red", "well")}, {})
     assert world.unmet_preconditions(there, moved) == [m.Atom("at", ("red", "well"))]
     assert len({world.initial, moved, world.apply(back, moved)}) == 2
-    assert world.objects_of("crew") == ("red", "blue")
+    assert tuple(world.universe.members(("crew",))) == ("red", "blue")
 
 
 def test_reading_and_validating_grow_linearly():

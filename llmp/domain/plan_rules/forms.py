@@ -7,8 +7,6 @@ from llmp.domain.forms import Form, Statement, parse_templates
 from llmp.domain.plan_rules.wordings import usual_wordings
 
 _PREFIX = "rule-"
-# These models have plans of their own shape, and state their rules in forms of their own.
-_OWN_MODELS = "llmp-"
 
 
 def _form(name: str, text: str, hint: str = "", settles: tuple[str, ...] = ()) -> Form:
@@ -29,7 +27,8 @@ UNUSED = _form("unused", "never use: {event}", "here the event is only a name, w
 
 
 def rule_forms(folder: DomainFolder) -> tuple[Form, ...]:
-    if folder.pddl.name.startswith(_OWN_MODELS):
+    # These models have plans of their own shape, and state their rules in forms of their own.
+    if folder.pddl.is_own_model:
         return ()
     facts, actions = list_wordings(folder, False), list_wordings(folder, True)
     types = [name for name in (*folder.pddl.types, *folder.kinds) if name not in ("object", *folder.bookkeeping)]

@@ -3,16 +3,12 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from threading import Event
 from typing import TYPE_CHECKING
 
-from llmp.domain.library import SHIPPED
 from llmp.domain.timeline.openings import MAX_DAYS
-from llmp.errors import UnavailableError
-from llmp.files import read_text
 from llmp.pddl.model import Domain, Number, Problem
-from llmp.pddl.reader import read_domain
 from llmp.scheduling.activities.greedy import (
     finish_of,
     first_schedule,
@@ -25,6 +21,7 @@ from llmp.scheduling.activities.problems import FLEXIBLE, days_run_out, read_wor
 from llmp.scheduling.activities.steps import plan_of
 from llmp.scheduling.activities.workload import Booking, Workload
 from llmp.scheduling.shared.cpsat import Patience, Status, run
+from llmp.scheduling.shared.shipped import require_shipped
 from llmp.solving.protocol import Limits, Outcome
 from llmp.solving.race import available_cores
 from llmp.solving.searches import Job, Search
@@ -56,9 +53,7 @@ def searches(job: Job) -> list[Search]:
 
 
 def require_standard(domain: Domain) -> None:
-    """A proof about the shipped model says nothing about a changed copy."""
-    if domain != _shipped("flexible.pddl" if domain.name == FLEXIBLE else "domain.pddl"):
-        raise UnavailableError(f"it takes only the unchanged domain {domain.name}")
+    require_shipped(domain, "scheduling", "flexible.pddl" if domain.name == FLEXIBLE else "domain.pddl")
 
 
 def schedule(workload: Workload, limits: Limits, watched: Sequence[str] = ()) -> Answer:
@@ -132,8 +127,3 @@ def _search(job: Job, stop: Event) -> Outcome:
     workload = read_workload(job.problem)
     answer = schedule(workload, Limits(seconds=job.seconds_left, quality=job.limits.quality, stop=stop))
     return outcome_of(job.problem, workload, answer, Limits(seconds=job.seconds_left, stop=stop))
-
-
-@cache
-def _shipped(file: str) -> Domain | None:
-    return read_domain(read_text(SHIPPED / "scheduling" / file))[0]

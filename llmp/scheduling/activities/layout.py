@@ -41,7 +41,9 @@ def doings(plan: Sequence[PlanStep]) -> list[Doing]:
     for number, step in enumerate(plan):
         if step.action not in ("change-over", "measure"):
             groups[step.args[0] if step.action == "work" else number].append(step)
-    return [Doing(tuple(steps), min(s.start or 0 for s in steps), max(map(_end, steps))) for steps in groups.values()]
+    return [
+        Doing(tuple(steps), min(s.start or 0 for s in steps), max(s.end for s in steps)) for steps in groups.values()
+    ]
 
 
 class Names:
@@ -119,7 +121,7 @@ def lay_out(scene: Scene, plan: Sequence[PlanStep]) -> tuple[Timetable, list[Ste
 
 
 def _describe(scene: Scene, doing: Doing, names: Names) -> tuple[Entry, tuple[str, ...]]:
-    pieces = merged((seconds(step.start or 0), seconds(_end(step))) for step in doing.steps)
+    pieces = merged((seconds(step.start or 0), seconds(step.end)) for step in doing.steps)
     entry = Entry(start=seconds(doing.start), end=seconds(doing.end), name="travel", title="", plan=doing.steps)
     if doing.trip:
         source, target = map(scene.label, doing.trip)
@@ -158,7 +160,7 @@ def _links(
     for fact in problem.facts:
         if fact[0] == "precedes" and fact[1] in numbers:
             waits_for[fact[2]].append(numbers[fact[1]])
-    changeovers = {(s.args[0], seconds(s.start or 0)): seconds(_end(s)) for s in plan if s.action == "change-over"}
+    changeovers = {(s.args[0], seconds(s.start or 0)): seconds(s.end) for s in plan if s.action == "change-over"}
     links = []
     for each, entry in zip(done, entries, strict=True):
         resources = names.resources(each.activity, each.choice)
@@ -184,7 +186,3 @@ def _windows(problem: Problem) -> dict[Fact, list[Span]]:
             elif not literal.holds and spans and spans[-1][1] == FOREVER:
                 spans[-1] = (spans[-1][0], seconds(literal.time))
     return windows
-
-
-def _end(step: PlanStep) -> Number:
-    return (step.start or 0) + (step.duration or 0)

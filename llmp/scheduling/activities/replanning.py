@@ -116,7 +116,7 @@ class RemainingWork(Remaining):
     ) -> tuple[Problem, tuple[PlanStep, ...]]:
         facts, values = self._facts, self._values
         del values["completed",]
-        ends = {step.args[0]: (step.start or 0) + (step.duration or 0) for step in started if step.action == "work"}
+        ends = {step.args[0]: step.end for step in started if step.action == "work"}
         over = {fact[1] for fact in facts if fact[0] == "done"}
         stand_ins = self._hold_resources([step for step in started if step.action == "work"], ends, over)
         for _, name, who in [fact for fact in facts if fact[0] == "paused"]:

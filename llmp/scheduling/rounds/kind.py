@@ -36,7 +36,7 @@ def _rest(problem: Problem, progress: Progress) -> Problem:
         facts |= {("may-leave", name) for name in vehicles}
     ready: dict[Fact, Number] = {("on-duty", name): progress.clock for name in vehicles}
     for step in progress.started:
-        ready["on-duty", step.args[0]] = max(ready["on-duty", step.args[0]], (step.start or 0) + (step.duration or 0))
+        ready["on-duty", step.args[0]] = max(ready["on-duty", step.args[0]], step.end)
     return closed_until(replace(problem, facts=frozenset(facts)), ready)
 
 

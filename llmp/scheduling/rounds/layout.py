@@ -116,7 +116,7 @@ class _Sheet:
 
         arrives = None
         for index, step in enumerate(steps):
-            start, end = seconds(step.start or 0), seconds((step.start or 0) + (step.duration or 0))
+            start, end = seconds(step.start or 0), seconds(step.end)
             if step.action == "drive":
                 yield from [row(step.args[1], (None, None, start))] if index == 0 else ()
                 yield from [row(step.args[2], (end, None, None))] if index == len(steps) - 1 else ()

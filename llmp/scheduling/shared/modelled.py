@@ -3,23 +3,20 @@
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from threading import Event
 
-from llmp.domain.library import SHIPPED
 from llmp.domain.scene import Scene
 from llmp.domain.statements import Passage
 from llmp.domain.timed_literals import minutes
-from llmp.errors import UnavailableError
-from llmp.files import read_text
 from llmp.pddl.model import TRUE, Domain, Number, PlanStep, Problem
-from llmp.pddl.reader import read_domain
 from llmp.pddl.states import World, bind
 from llmp.pddl.validator import validate
 from llmp.results import Step
 from llmp.scheduling.shared.conflicts import Conflict, Solver
 from llmp.scheduling.shared.easing import Easing, same_names
 from llmp.scheduling.shared.progress import Progress
+from llmp.scheduling.shared.shipped import require_shipped
 from llmp.scheduling.timetable import Timetable
 from llmp.solving.protocol import Limits, Outcome
 from llmp.solving.searches import Job, Search
@@ -56,7 +53,7 @@ class Modelled:
         """Wishes are part of the cost, so none ever stands in the way."""
 
     def conflicts(self, scene: Scene, passages: Sequence[Passage], seconds: float) -> list[str]:
-        self._require_model(scene.folder.pddl)
+        require_shipped(scene.folder.pddl, self.folder)
         return [*self.obstacles(scene), *Conflict(scene, self.solve, self.easing, seconds).reasons(passages)]
 
     def remainder(
@@ -85,14 +82,15 @@ class Modelled:
         now: int | None = None,
         avoid: Collection[PlanStep] = (),
     ) -> Outcome:
-        domain, names = self._require_model(scene.folder.pddl), same_names(before, scene)
+        require_shipped(scene.folder.pddl, self.folder)
+        domain, names = scene.folder.pddl, same_names(before, scene)
 
         def renamed(steps: Collection[PlanStep]) -> list[PlanStep]:
             known = [step for step in steps if all(name in names for name in step.args)]
             return [replace(step, args=tuple(names[name] for name in step.args)) for step in known]
 
         clock, latest = minutes(now or 0), [step for step in plan if step in started][-1:]
-        ongoing = [step for step in renamed(latest) if step.action in self.reopen and clock < _end(step)]
+        ongoing = [step for step in renamed(latest) if step.action in self.reopen and clock < step.end]
         started = [step for step in started if not (ongoing and step in latest)]
         fixed = renamed([step for step in plan if step in started])
         waiting = renamed([step for step in plan if step not in started])
@@ -124,24 +122,10 @@ class Modelled:
         return replace(outcome, steps=steps, bound=None)
 
     def _search(self, job: Job, stop: Event) -> Outcome:
-        self._require_model(job.domain)
+        require_shipped(job.domain, self.folder)
         return self.solve(
             job.problem, replace(job.limits, seconds=job.seconds_left * (1 - _SPARE_SHARE), stop=stop), None
         )
-
-    def _require_model(self, domain: Domain) -> Domain:
-        """A proof about the shipped model says nothing about a changed copy."""
-        if domain != self._model:
-            raise UnavailableError(f"it takes only the unchanged domain {domain.name}")
-        return domain
-
-    @cached_property
-    def _model(self) -> Domain | None:
-        return read_domain(read_text(SHIPPED / self.folder / "domain.pddl"))[0]
-
-
-def _end(step: PlanStep) -> Number:
-    return (step.start or 0) + (step.duration or 0)
 
 
 def _after(domain: Domain, problem: Problem, steps: Sequence[PlanStep]) -> Problem:

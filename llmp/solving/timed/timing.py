@@ -43,7 +43,7 @@ def tidied(domain: m.Domain, problem: m.Problem, steps: Sequence[m.PlanStep]) ->
     for index, step in enumerate(steps):
         moments.append((step.start or 0, 2, Event(index)))
         if step.action in domain.durative_actions:
-            moments.append(((step.start or 0) + (step.duration or 0), 0 if step.duration else 3, Event(index, True)))
+            moments.append((step.end, 0 if step.duration else 3, Event(index, True)))
     timed = with_times(domain, problem, steps, [each[2] for each in sorted(moments, key=lambda each: each[:2])])
     return timed if timed is not None and validate(domain, problem, timed).valid else tuple(steps)
 
