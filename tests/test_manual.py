@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -19,12 +20,14 @@ def blocks(page, language):
 @pytest.mark.parametrize(
     "example", [block for page in PAGES for block in blocks(page, "console")], ids=lambda b: b[:50]
 )
-def test_shown_output_is_real(example, capsys, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    command, shown = example.split("\n", 1)
-    assert main(shlex.split(command)[2:]) == 0
-    printed = capsys.readouterr().out
-    assert all(part in printed for part in shown.split("...\n"))
+def test_shown_output_is_real(example, capsys, monkeypatch, tmp_path):
+    for name in ("domains", "examples", "problems"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+    for command, shown in re.findall(r"^\$ llmp (.*)\n((?:(?!\$ ).*\n)*)", example, re.MULTILINE) or [("", "")]:
+        assert main(shlex.split(command)) == 0
+        printed = capsys.readouterr().out
+        assert [part for part in shown.split("...\n") if part not in printed] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

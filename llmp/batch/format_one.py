@@ -10,6 +10,7 @@ from pathlib import Path
 
 from llmp.domain.forms import Form, Slot, Statement, Template
 from llmp.domain.library import SHIPPED, locate, open_domain
+from llmp.domain.values import VALUE_KINDS
 from llmp.files import read_text
 from llmp.pddl.writer import write_domain
 
@@ -23,6 +24,7 @@ _SHIPPED_DIGESTS = {
     "visits": "92f9d0189b869f675dae5fe054f98d08d6fef3e5c83188af35118fc2084cbef0",
     "workflow": "aed99ee5cab821db82d0606fefd423e247995b483b1140320d7b5873efece4ab",
 }
+_VALUE_KINDS = {"count", "duration", "unit", "time", "moment", "period"}
 
 
 class _Printed(str):
@@ -65,7 +67,10 @@ def domain_digest(domain: str) -> str:
         for example in folder.examples
     )
     words = (folder.summary, forms, examples, folder.action_wording, folder.fact_wording)
-    parts = (write_domain(folder.pddl), folder.rules, folder.kinds, folder.roles, folder.speaker, words)
+    # A type that has a kind of value's name goes by a second one, and 0.1.0 had fewer such kinds.
+    later = {f"{name}-object" for name in VALUE_KINDS.keys() - _VALUE_KINDS}
+    kinds = {name: parent for name, parent in folder.kinds.items() if name not in later}
+    parts = (write_domain(folder.pddl), folder.rules, kinds, folder.roles, folder.speaker, words)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
@@ -78,6 +83,8 @@ def _templates(templates: Iterable[Template]) -> tuple[_Printed, ...]:
 def _slot(slot: Slot) -> _Printed:
     # A function's value in a generated form was a whole number.
     types = ("count",) if (slot.name, slot.types) == ("n", ("decimal",)) else slot.types
+    if types[0].endswith("-object") and types[0].removesuffix("-object") in VALUE_KINDS.keys() - _VALUE_KINDS:
+        types = types[1:]
     return _printed("Slot", name=slot.name, types=types, shape=slot.shape)
 
 

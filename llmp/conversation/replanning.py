@@ -140,7 +140,7 @@ class Replanning:
     def _too_late(self, posed: Solution, now: int | None, clash: str) -> Solution:
         assert posed.scene is not None
         if clash:
-            reason = clash
+            reason = f'{clash} If a step did not go ahead, say "not started: step N".'
         elif self.avoid:
             reason = "every schedule" + (" that keeps what has started" if now is not None else "") + " has this step"
             reason += ", though perhaps at another time." if isinstance(self.earlier.timetable, Overview) else "."

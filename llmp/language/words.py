@@ -11,7 +11,6 @@ _LETTER = rf"[^\W{HAN}]"
 # Scripts without spaces give a word for each character. Elsewhere inner marks stay: "K-1", "Zoë's", "2.5".
 WORD = re.compile(rf"[{HAN}]|#?{_LETTER}+(?:(?:['’&/-]|(?<=\d)[.:](?=\d)){_LETTER}+)*[+#]*")
 
-MAX_NAME_WORDS = 5
 MAX_NAME_LENGTH = 80
 
 _SEPARATOR = re.compile(r"(?<=[^\W\d_])[\s_.'’-]+(?=[^\W_])|(?<=\d)[\s_-]+(?=[^\W\d_])")

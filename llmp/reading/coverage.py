@@ -71,7 +71,12 @@ def unexplained(clause: str, statements: Sequence[Statement], vocabulary: Vocabu
             continue
         if word in named and key not in vocabulary.kinds and fold(word.text) not in LEXICON.speaker:
             firm += [] if introduces and not has_any(clause, LEXICON.directions | {"in", "at"}) else [word]
-        elif is_label(word, clause) or _is_listed_speaker(word, clause) or (whole_number(word.text) or 0) > 1:
+        elif (
+            (key in vocabulary.kinds and not fixed.issuperset(stems(word.text)) and _is_listed(word, found))
+            or is_label(word, clause)
+            or _is_listed_speaker(word, clause)
+            or (whole_number(word.text) or 0) > 1
+        ):
             firm.append(word)
         elif key not in free and key not in taught and not (is_proper(word, clause) and PROPER_NAME in taught):
             loose.append(word)
@@ -85,6 +90,17 @@ def is_label(word: Word, clause: str) -> bool:
     """Such as "b4", "12", or the B of "on B"."""
     is_letter = len(word.text) == 1 and word.text.isupper() and word.text != "I"
     return is_code(word.text) or word.text[0].isdigit() or (is_letter and (word.text != "A" or is_proper(word, clause)))
+
+
+def _is_listed(word: Word, found: Match) -> bool:
+    """In "the robot and the mug", a type's word is a thing of its own. In "block A and block B" it is not."""
+    words = [each for each in found.words if each not in found.left or fold(each.text) not in LEXICON.articles]
+    if word not in words:
+        return False
+    marks = ["name" if each not in found.left else "and" if fold(each.text) == "and" else "" for each in words]
+    at = words.index(word) + 2
+    before, previous, _, following, after = ["", "", *marks, "", ""][at - 2 : at + 3]
+    return "name" not in (previous, following) and ("and", "name") in ((previous, before), (following, after))
 
 
 def _is_listed_speaker(word: Word, clause: str) -> bool:

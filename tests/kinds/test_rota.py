@@ -164,10 +164,12 @@ def test_a_rota_can_end_on_a_date_and_says_where_its_weeks_begin():
 
 
 def test_groups_better_a_rota_and_keep_it_valid(monkeypatch):
+    best = plan(CAFE + "Amy never works with Ed", "rota", quality="optimal")
     monkeypatch.setattr("llmp.scheduling.rota.solver._LARGE", 0)
     monkeypatch.setattr("llmp.scheduling.rota.groups._LARGEST_GROUP", 3)
     first, bettered = (plan(CAFE + "Amy never works with Ed", "rota", quality=each) for each in ("fast", "default"))
-    assert bettered.cost < first.cost
+    # The first rota may be the best by luck.
+    assert bettered.cost < first.cost or bettered.cost == first.cost == best.cost
 
 
 def test_a_conflict_names_the_shift_and_the_sentences():

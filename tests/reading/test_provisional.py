@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 
+import pytest
+
 import llmp
 from llmp import pipeline
 from llmp.cli import prose, terminal
@@ -13,6 +15,7 @@ from llmp.reading.options import ReadOptions
 from llmp.reading.task import read_more
 from llmp.reading.understanding import understand
 from llmp.solution import SolveOptions
+from tests.reading.support import read
 
 DELIVERY = open_domain("delivery")[0]
 ERRAND = "now: the robot is in hall\nnow: mug is in kitchen\ngoal: mug is in study"
@@ -69,3 +72,10 @@ def test_more_text_is_read_against_an_earlier_reading():
     assert (
         pipeline.solve(pipeline.pose(more, Usage()), SolveOptions()).steps[-1].text.startswith("Set mug down in hall")
     )
+
+
+@pytest.mark.parametrize("things", ["The robot and the mug", "The mug and the robot"])
+def test_a_thing_called_by_its_type_is_not_lost_from_a_list(things):
+    text = f"The robot is in the hall. The mug is in the kitchen. {things} should be in the den."
+    result, _ = read(text, "now: the robot is in hall", "now: mug is in kitchen", "goal: mug is in den")
+    assert result.status == "needs_input"
