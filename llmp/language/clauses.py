@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from llmp.language.lexicons import LEXICON
+from llmp.language.lexicons.english import AND, FILLERS, LIST_JOINT, PLACINGS, THEN
 from llmp.language.words import HAN, fold, has_any, is_function_word, words_of
 
 Span = tuple[int, int]
@@ -12,7 +13,7 @@ Span = tuple[int, int]
 _MARK = re.compile(r"[;:,]\s+|[，：]|\s+[—–-]\s+|—")
 _CONJUNCTION = re.compile(rf"(?<![,;:]) (?=(?:{'|'.join(sorted(LEXICON.conjunctions))}) )")
 _BRACKETS = re.compile(r'\([^()]*\)|"[^"]*"|（[^（）]*）')
-_LINKS = LEXICON.copulas | LEXICON.directions | {"in", "at"}
+_LINKS = LEXICON.copulas | LEXICON.directions | PLACINGS
 _FEWEST_WORDS, _FEWEST_CHARACTERS = 13, 6
 
 
@@ -41,10 +42,10 @@ def says_something(piece: str) -> bool:
     """As opposed to an item of a list."""
     if len(re.findall(f"[{HAN}]", piece)) >= _FEWEST_CHARACTERS:
         return True
-    words = words_of(re.sub(r"\b(?:and|or) (?:an? |the )?", "", piece))
-    content = [word for word in words if word not in LEXICON.articles and word not in ("The", "of")]
+    words = words_of(re.sub(LIST_JOINT, "", piece))
+    content = [word for word in words if word not in LEXICON.articles and word not in FILLERS]
     has_verb = any(map(is_function_word, content)) or not LEXICON.articles.isdisjoint(words[1:])
-    return len(content) >= 3 and (has_verb or (len(content) > 3 and " and " not in piece))
+    return len(content) >= 3 and (has_verb or (len(content) > 3 and f" {AND} " not in piece))
 
 
 def _between_clauses(sentence: str, edges: list[int]) -> list[int]:
@@ -59,7 +60,7 @@ def _between_clauses(sentence: str, edges: list[int]) -> list[int]:
             continue
         items = pieces[left + 1 : right]
         has_many_subjects = has_any(" ".join(words_of(pieces[right])[:6]), LEXICON.plural_verbs)
-        if "and" in words_of(pieces[right])[1:3] and not has_many_subjects:
+        if AND in words_of(pieces[right])[1:3] and not has_many_subjects:
             continue
         if not items or _opener(items[0]) in LEXICON.conjunctions or pieces[left].rstrip().endswith(";"):
             cuts.append(edges[left + 1])
@@ -76,10 +77,10 @@ def _are_parallel(left: str, right: str) -> bool:
     """ "Red on green and green on blue" is two clauses, and "take the mug and the cup to the den" is one."""
     shared = {fold(word) for word in words_of(left)[1:]} & {fold(word) for word in words_of(right)[2:6]} & _LINKS
     return (
-        (bool(shared) or right.startswith("and then "))
+        (bool(shared) or right.startswith(f"{AND} {THEN} "))
         and says_something(left)
         and says_something(right)
-        and not left.rstrip().endswith(" and")
+        and not left.rstrip().endswith(f" {AND}")
     )
 
 

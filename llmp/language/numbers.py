@@ -3,12 +3,12 @@
 import re
 
 from llmp.language.lexicons.chinese import DIGITS, POWERS
-from llmp.language.lexicons.english import AMOUNTS, TENS, UNITS
+from llmp.language.lexicons.english import AMOUNTS, AND, HUNDRED, TENS, UNITS
 
 _ENGLISH = {word: value for value, word in enumerate(UNITS)} | {word: 20 + 10 * at for at, word in enumerate(TENS)}
 _DIGIT_WORD = "|".join(UNITS[1:10])
 _BELOW_HUNDRED = rf"(?:(?:{'|'.join(TENS)})(?:[ -](?:{_DIGIT_WORD}))?|{'|'.join(reversed(UNITS))})"
-_IN_WORDS = rf"(?:(?:a|{_DIGIT_WORD}) hundred(?: (?:and )?{_BELOW_HUNDRED})?|{_BELOW_HUNDRED})"
+_IN_WORDS = rf"(?:(?:a|{_DIGIT_WORD}) {HUNDRED}(?: (?:{AND} )?{_BELOW_HUNDRED})?|{_BELOW_HUNDRED})"
 
 NUMBER = (
     rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,2}}(?!\d)|\d{{1,9}}|\b(?:{'|'.join(reversed(AMOUNTS))}|{_IN_WORDS})\b"
@@ -31,7 +31,7 @@ def whole_number(text: str) -> int | None:
 def _english(text: str) -> int:
     total = 0
     for word in re.split("[ -]", text):
-        total = max(total, 1) * 100 if word == "hundred" else total + _ENGLISH.get(word, 0)
+        total = max(total, 1) * 100 if word == HUNDRED else total + _ENGLISH.get(word, 0)
     return total
 
 

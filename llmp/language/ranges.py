@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from llmp.language.lexicons.english import EXCEPTIONS, NO_PLURALS, NUMBERING, RANGE_LINKS
+from llmp.language.lexicons.english import AND, EXCEPTIONS, NO_PLURALS, NUMBERING, RANGE_LINKS, TO
 from llmp.language.words import WORD, is_code, words_of
 
 _MAX_RANGE = 1000
@@ -50,7 +50,7 @@ def spell_out(sentence: str, has_times: bool) -> str:
         *others, final = [name for name in names if name not in excepted] or [""]
         label = found["label"] or ""
         each = label if found["again"] else ""
-        return f"{label}{f', {each}'.join(others)} and {each}{final}" if others else found[0]
+        return f"{label}{f', {each}'.join(others)} {AND} {each}{final}" if others else found[0]
 
     return _with_commas(_LETTER_RANGE.sub(letters, _RANGE.sub(numbers, sentence)))
 
@@ -60,13 +60,13 @@ def _is_range(found: re.Match[str]) -> bool:
     label = (found["label"] or "").strip()
     if found["again"] and found["again"].casefold() != label.casefold():
         return False
-    if found["link"] not in (" to ", "-", "–"):
+    if found["link"] not in (f" {TO} ", "-", "–"):
         return True
     return (label.endswith("s") and label.casefold() not in NO_PLURALS) or label.casefold() in NUMBERING
 
 
 def _opening_list(text: str) -> list[str]:
-    listed = re.match(r"(?:[\s,]|and\b|(?:[^\W\d]+ )?(?:[\w-]*\d[\w-]*|[A-Z]\b))*", text)
+    listed = re.match(rf"(?:[\s,]|{AND}\b|(?:[^\W\d]+ )?(?:[\w-]*\d[\w-]*|[A-Z]\b))*", text)
     return words_of(listed[0]) if listed else []
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from llmp.language.clauses import says_something
-from llmp.language.lexicons.english import SHORT_FORMS, TITLES
+from llmp.language.lexicons.english import OPEN_ENDS, SHORT_FORMS, TITLES
 from llmp.language.words import WORD, is_function_word, words_of
 
 _PLAIN_MARKS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "\u202f": " ", "\u200b": ""})
@@ -87,7 +87,7 @@ def _continues(previous: str, line: str) -> bool:
     if previous.endswith(":") or not any(map(is_function_word, words_of(previous))):
         return False
     last_word = previous.rsplit(maxsplit=1)[-1]
-    dangling = is_function_word(last_word) or last_word.endswith(",") or last_word in ("a", "of")
+    dangling = is_function_word(last_word) or last_word.endswith(",") or last_word in OPEN_ENDS
     return dangling or (previous[-1].isalnum() and (line[0].islower() or line.endswith(".") or ". " in line))
 
 

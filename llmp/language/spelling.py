@@ -6,6 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from llmp.language.lexicons.english import PLURALS
 from llmp.language.numbers import whole_number
 
 # A capital starts a word, so that the B of "roomB" is a label.
@@ -54,8 +55,7 @@ def _close_words(words: set[str]) -> Iterator[tuple[str, str]]:
 
 
 def _singulars(word: str) -> set[str]:
-    endings = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
-    return {word.removesuffix(plural) + single for plural, single in endings if word.endswith(plural)}
+    return {word.removesuffix(plural) + single for plural, single in PLURALS if word.endswith(plural)}
 
 
 def _is_slip(short: str, long: str) -> bool:

@@ -124,3 +124,13 @@ NO_PLURALS = words(
     """
 )
 EXCEPTIONS = phrases("except, except for, apart from, other than, but not, excluding, save for")
+
+# The words by which lists, clauses, ranges and numbers are built.
+AND, THEN, TO, HUNDRED = "and", "then", "to", "hundred"
+LIST_JOINT = r"\b(?:and|or) (?:an? |the )?"
+PLACINGS = words("in at")
+FILLERS = words("The of")
+# A line that ends in one of these goes on.
+OPEN_ENDS = words("a of")
+# The ending of a plural, and that of its singular.
+PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
