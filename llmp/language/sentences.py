@@ -92,6 +92,9 @@ def _continues(previous: str, line: str) -> bool:
 
 
 def _table_at(lines: list[str], index: int) -> list[list[str]]:
+    # A list's items may each have a comma, and its first is no row of headings.
+    if _BULLET.match(lines[index]) and not lines[index].lstrip().startswith("#"):
+        return []
     for delimiter in "|\t,;":
         rows: list[list[str]] = []
         for line in (lines[position] for position in range(index, len(lines))):

@@ -99,3 +99,8 @@ def test_sums(line, result):
 @pytest.mark.parametrize("line", ["{9 ** 9 ** 9}", "{1 / 0}", "{23:00 + 600}", "{(}", "{item}"])
 def test_what_is_no_plain_sum_stays(line):
     assert calculated(line) == line
+
+
+def test_a_list_whose_items_have_commas_is_no_table():
+    items = ["lamp, attic to den", "rug, hall to den", "vase, den to porch"]
+    assert [each.text for each in split_sentences("\n".join(f"* {item}" for item in items))] == items
