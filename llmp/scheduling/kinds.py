@@ -88,7 +88,7 @@ def searches(job: Job) -> list[Search]:
 
 
 def _load_cpsat() -> None:
-    from ortools.sat.python import cp_model
+    from llmp.scheduling.shared.sat import cp_model
 
     cp_model.CpSolver().solve(cp_model.CpModel())
 

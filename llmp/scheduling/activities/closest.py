@@ -37,9 +37,8 @@ def closest(
     avoid: Collection[PlanStep] = (),
 ) -> Outcome:
     """A step has moved if its start, its end or whoever does it differs. Started work may still end at another time."""
-    from ortools.sat.python.cp_model import Domain
-
     from llmp.scheduling.activities.encoding import Encoding
+    from llmp.scheduling.shared.sat import cp_model
 
     require_standard(scene.folder.pddl)
     deadline, shift = time.monotonic() + limits.seconds * 0.9, _shift(before.calendar, scene.calendar)
@@ -62,7 +61,9 @@ def closest(
         encoding.model.add_bool_or(_is_kept(encoding, booking))
     for taken, departure, trip in encoding.legs:
         runs = [[since, NEVER], *([each.start] * 2 for each in fixed if each.trip == trip)]
-        encoding.model.add_linear_expression_in_domain(departure, Domain.from_intervals(runs)).only_enforce_if(taken)
+        encoding.model.add_linear_expression_in_domain(departure, cp_model.Domain.from_intervals(runs)).only_enforce_if(
+            taken
+        )
     for booking in avoided:
         _forbid(encoding, booking)
     encoding.aims.insert(0, -sum(_is_kept(encoding, booking) for booking in earlier))

@@ -7,12 +7,11 @@ from itertools import permutations
 from math import lcm
 from typing import NamedTuple
 
-from ortools.sat.python import cp_model
-
 from llmp.scheduling.activities.greedy import earliest_starts
 from llmp.scheduling.activities.modes import NEVER
 from llmp.scheduling.activities.variables import Variables
 from llmp.scheduling.activities.workload import Booking, Changeovers, Route, Workload
+from llmp.scheduling.shared.sat import cp_model
 
 _MOST_TEAMS = 20
 

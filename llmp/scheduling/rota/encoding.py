@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import ceil, floor, gcd, lcm
 
-from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
-
 from llmp.language.times.units import HOUR
 from llmp.pddl.model import Number
 from llmp.scheduling.rota.data import ANYONE, Person, Rota, Shifts, Tally
+from llmp.scheduling.shared.sat import cp_model
 
 _UNEVEN = Fraction(1, 10)
 
@@ -18,9 +17,9 @@ class Encoding:
     """The objective is the cost beyond `base_cost`, in units of `unit`."""
 
     def __init__(self, rota: Rota) -> None:
-        self.model, self.rota = CpModel(), rota
-        self.works: dict[str, dict[str, IntVar]] = {}
-        self._costs: list[tuple[Number, IntVar]] = []
+        self.model, self.rota = cp_model.CpModel(), rota
+        self.works: dict[str, dict[str, cp_model.IntVar]] = {}
+        self._costs: list[tuple[Number, cp_model.IntVar]] = []
         self._paid: Number = 0
         self._clashes: dict[int, list[list[str]]] = {}
         for name, person in rota.people.items():
@@ -42,7 +41,7 @@ class Encoding:
     def cost(self, objective: float) -> Number:
         return self.rota.base_cost - self._paid + round(objective) * self.unit
 
-    def shifts(self, solver: CpSolver) -> Shifts:
+    def shifts(self, solver: cp_model.CpSolver) -> Shifts:
         return {
             name: {slot for slot, each in works.items() if solver.value(each)} for name, works in self.works.items()
         }
@@ -53,7 +52,7 @@ class Encoding:
             for slot in self.rota.people[name].open_slots:
                 self.model.add_hint(works[slot], slot in shifts[name])
 
-    def changes(self, earlier: Shifts) -> LinearExpr:
+    def changes(self, earlier: Shifts) -> cp_model.LinearExpr:
         """How many shifts are taken away or added, up to a constant."""
         return _total(
             [
@@ -63,7 +62,7 @@ class Encoding:
             ]
         )
 
-    def _add_days(self, person: Person, works: dict[str, IntVar]) -> None:
+    def _add_days(self, person: Person, works: dict[str, cp_model.IntVar]) -> None:
         model, rota = self.model, self.rota
         on_day, on_weekend = defaultdict(list), defaultdict(set)
         for slot, each in works.items():
@@ -89,13 +88,13 @@ class Encoding:
                     )
             model.add(sum(weekends.values()) <= person.most_weekends)
 
-    def _add_rest(self, person: Person, works: dict[str, IntVar]) -> None:
+    def _add_rest(self, person: Person, works: dict[str, cp_model.IntVar]) -> None:
         if person.rest not in self._clashes:
             self._clashes[person.rest] = _clashes(self.rota, person.rest)
         for slots in self._clashes[person.rest]:
             self.model.add_at_most_one([works[slot] for slot in slots if slot in works])
 
-    def _add_tally(self, person: Person, tally: Tally, works: dict[str, IntVar]) -> None:
+    def _add_tally(self, person: Person, tally: Tally, works: dict[str, cp_model.IntVar]) -> None:
         amounts = {slot: amount for slot, amount in tally.amounts.items() if slot in works}
         unit = _unit(amounts.values())
         total = _total([(amount / unit, works[slot]) for slot, amount in amounts.items()])
@@ -114,7 +113,7 @@ class Encoding:
         self.model.add(uneven >= min(curve))
         self._charge(_UNEVEN, uneven, curve[settled])
 
-    def _add_contract(self, person: Person, works: dict[str, IntVar]) -> None:
+    def _add_contract(self, person: Person, works: dict[str, cp_model.IntVar]) -> None:
         if person.contract is None:
             return
         lengths = {slot: self.rota.slots[slot].length for slot in works}
@@ -143,7 +142,7 @@ class Encoding:
             self._charge(rota.short_cost, short, max(need.wanted - settled, 0))
             self._charge(rota.extra_cost * (need.skill == ANYONE), extra, max(settled - need.wanted, 0))
 
-    def _charge(self, price: Number, amount: IntVar, settled: int) -> None:
+    def _charge(self, price: Number, amount: cp_model.IntVar, settled: int) -> None:
         self._costs.append((price, amount))
         self._paid += price * settled
 
@@ -173,5 +172,5 @@ def _unit(numbers: Iterable[Number]) -> Fraction:
     return Fraction(gcd(*(each.numerator for each in distinct)) or 1, lcm(*(each.denominator for each in distinct)))
 
 
-def _total(terms: Sequence[tuple[Number, IntVar]]) -> LinearExpr:
-    return LinearExpr.weighted_sum([each for _, each in terms], [int(weight) for weight, _ in terms])
+def _total(terms: Sequence[tuple[Number, cp_model.IntVar]]) -> cp_model.LinearExpr:
+    return cp_model.LinearExpr.weighted_sum([each for _, each in terms], [int(weight) for weight, _ in terms])

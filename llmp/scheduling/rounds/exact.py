@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ortools.sat.python.cp_model import CpModel, CpSolver, Domain, IntVar, LinearExpr
-
 from llmp.pddl.model import PlanStep
 from llmp.scheduling.rounds.data import NO_ROAD, Fleet, Routes
 from llmp.scheduling.rounds.timing import Times
+from llmp.scheduling.shared.sat import cp_model
 from llmp.scheduling.timetable import seconds
 
 
@@ -19,7 +18,7 @@ class Circuit:
     """
 
     def __init__(self, fleet: Fleet) -> None:
-        self.model, self._fleet = CpModel(), fleet
+        self.model, self._fleet = cp_model.CpModel(), fleet
         model, calls, vehicles = self.model, fleet.calls, fleet.vehicles
         self._starts = range(len(calls), len(calls) + len(vehicles))
         self._ends = range(self._starts.stop, self._starts.stop + len(vehicles))
@@ -29,11 +28,13 @@ class Circuit:
         self._leaves = [model.new_int_var(0, horizon, "") for _ in range(self._starts.stop)]
         self._made = [model.new_bool_var("") for _ in calls]
         self._by = [{number: model.new_bool_var("") for number in sorted(call.vehicles)} for call in calls]
-        self._owner: list[LinearExpr | int] = [sum(number * each for number, each in by.items()) for by in self._by]
+        self._owner: list[cp_model.LinearExpr | int] = [
+            sum(number * each for number, each in by.items()) for by in self._by
+        ]
         self._owner += [*range(len(vehicles))] * 2
-        self._arcs: dict[tuple[int, int], IntVar] = {}
-        self._driving: list[LinearExpr | int] = []
-        self._kept: dict[PlanStep, IntVar] = {}
+        self._arcs: dict[tuple[int, int], cp_model.IntVar] = {}
+        self._driving: list[cp_model.LinearExpr | int] = []
+        self._kept: dict[PlanStep, cp_model.IntVar] = {}
         self._add_calls()
         self._add_arcs()
         self._add_loads()
@@ -49,11 +50,11 @@ class Circuit:
         for arc, each in self._arcs.items():
             self.model.add_hint(each, arc in taken)
 
-    def kept(self, earlier: Sequence[PlanStep]) -> LinearExpr | int:
+    def kept(self, earlier: Sequence[PlanStep]) -> cp_model.LinearExpr | int:
         """How many of these steps stay as they are."""
         model, fleet = self.model, self._fleet
         numbers = {vehicle.name: number for number, vehicle in enumerate(fleet.vehicles)}
-        ways: dict[tuple[str, ...], list[tuple[IntVar, int, IntVar]]] = defaultdict(list)
+        ways: dict[tuple[str, ...], list[tuple[cp_model.IntVar, int, cp_model.IntVar]]] = defaultdict(list)
         for node, call in enumerate(fleet.calls):
             ways["serve", call.name].append((self._made[node], node, self._arrives[node]))
         for (source, target), taken in self._arcs.items():
@@ -71,7 +72,7 @@ class Circuit:
             model.add_bool_or([~self._kept[step], *options])
         return sum(self._kept.values())
 
-    def routes(self, solver: CpSolver) -> Routes:
+    def routes(self, solver: cp_model.CpSolver) -> Routes:
         following = dict(arc for arc, taken in self._arcs.items() if solver.value(taken))
         routes: list[list[int]] = []
         for node in self._starts:
@@ -80,7 +81,7 @@ class Circuit:
                 routes[-1].append(node)
         return routes
 
-    def kept_times(self, solver: CpSolver) -> Times:
+    def kept_times(self, solver: cp_model.CpSolver) -> Times:
         kept = [step for step, each in self._kept.items() if solver.value(each)]
         return {(step.action, *step.args): seconds(step.start or 0) for step in kept}
 
@@ -101,7 +102,7 @@ class Circuit:
             made, arrives = self._made[node], self._arrives[node]
             model.add(made >= call.is_required)
             model.add_exactly_one([~made, *self._by[node].values()])
-            starts = Domain.from_intervals([list(each) for each in call.starts])
+            starts = cp_model.Domain.from_intervals([list(each) for each in call.starts])
             model.add_linear_expression_in_domain(arrives, starts).only_enforce_if(made)
             model.add(self._leaves[node] >= arrives + call.service).only_enforce_if(made)
 
@@ -132,7 +133,7 @@ class Circuit:
         for start in self._starts:
             model.add_exactly_one([taken for (source, _), taken in self._arcs.items() if source == start])
 
-    def _add_arc(self, source: int, target: int, length: int) -> IntVar | None:
+    def _add_arc(self, source: int, target: int, length: int) -> cp_model.IntVar | None:
         if length >= NO_ROAD:
             return None
         taken = self._arcs[source, target] = self.model.new_bool_var("")

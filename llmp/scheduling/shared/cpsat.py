@@ -27,7 +27,7 @@ def run(
     model: "CpModel", limits: Limits, patience: Patience, *, has_answer: bool = False, **parameters: Any
 ) -> tuple[Status, "CpSolver"]:
     """`has_answer` says that the caller has one already, so the wait begins at once. `parameters` are CP-SAT's."""
-    from ortools.sat.python import cp_model
+    from llmp.scheduling.shared.sat import cp_model
 
     found_at = [time.monotonic()] if has_answer else []
 

@@ -34,9 +34,9 @@ class _Tour:
     """Node 0 is where the traveller is now. The arc back to it marks the last stay."""
 
     def __init__(self, contents: Contents) -> None:
-        from ortools.sat.python.cp_model import CpModel
+        from llmp.scheduling.shared.sat import cp_model
 
-        self.model, self._contents = CpModel(), contents
+        self.model, self._contents = cp_model.CpModel(), contents
         self._cities = [city for (city,) in contents.facts("pending")]
         goals = contents.goals(
             ("visited", "attended", "here", "long-enough"),
