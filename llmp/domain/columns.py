@@ -1,10 +1,10 @@
 """The `[tables]` of `domain.toml`: which headings give which statements."""
 
 import re
+from dataclasses import dataclass, field
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
-
+from llmp.domain.schemas import checked_by, not_empty, one_or_more
 from llmp.domain.values import VALUE_KINDS
 
 ANY_HEADING = "*"
@@ -19,25 +19,24 @@ def _known_kind(holds: str) -> str:
     return holds
 
 
-_Kind = Annotated[str, AfterValidator(_known_kind)]
-_Wordings = Annotated[list[str], BeforeValidator(lambda said: [said] if isinstance(said, str) else said)]
+_Kind = Annotated[str, checked_by(_known_kind)]
+_Wordings = Annotated[list[str], one_or_more]
 
 
-class Column(BaseModel):
+@dataclass(frozen=True, kw_only=True)
+class Column:
     """A filled cell gives the first statement of `say` whose `{column}` holes can all be filled from its row.
 
     `either` stands in for a cell such as "Ana or Ben", and `again` where an earlier row said this of the same names.
     """
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    headings: Annotated[list[str], Field(min_length=1)]
+    headings: Annotated[list[str], not_empty]
     holds: _Kind = "name"
     heading_holds: _Kind = "name"
     required: bool = False
     unique: bool = False
-    say: _Wordings = []
-    either: _Wordings = []
+    say: _Wordings = field(default_factory=list)
+    either: _Wordings = field(default_factory=list)
     again: str = ""
 
 
@@ -51,5 +50,5 @@ def _checked(table: dict[str, Column]) -> dict[str, Column]:
     return table
 
 
-Table = Annotated[dict[str, Column], Field(min_length=1), AfterValidator(_checked)]
+Table = Annotated[dict[str, Column], not_empty, checked_by(_checked)]
 """The first column names the row."""

@@ -101,7 +101,7 @@ def pddl_file_of(folder: Path) -> Path:
 
 def manifest_of(folder: Path) -> "Manifest":
     """Raises FolderError for a `domain.toml` that is not valid TOML, or does not keep to the format."""
-    from pydantic import ValidationError
+    from pydantic_core import ValidationError
 
     from llmp.domain.manifest import read_manifest
 

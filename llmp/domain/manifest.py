@@ -2,49 +2,52 @@
 
 import re
 import tomllib
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import SchemaValidator, ValidationError
 
 from llmp.domain.columns import Table
+from llmp.domain.schemas import not_empty, schema_of
 from llmp.errors import InputError
 from llmp.files import read_text
 
 FORMAT = 1
 
 
-class FormEntry(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    say: str | Annotated[list[str], Field(min_length=1)]
+@dataclass(frozen=True, kw_only=True)
+class FormEntry:
+    say: str | Annotated[list[str], not_empty]
     hint: str = ""
     # Folders of format 1 may have `cues` and `signs`, which worked examples have replaced.
-    cues: list[str] = []
-    signs: list[str] = []
+    cues: list[str] = field(default_factory=list)
+    signs: list[str] = field(default_factory=list)
     init: str | None = None
     goal: str | bool = False
-    settles: list[str] = []
+    settles: list[str] = field(default_factory=list)
     role: Literal["calendar", "deadline", "wish", "row", "nearby", "work", "backward"] | None = None
 
 
-class Manifest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
     format: int
     summary: str
-    cues: list[str] = []
+    cues: list[str] = field(default_factory=list)
     pddl: str = "domain.pddl"
-    variants: list[str] = []
-    shared_rules: list[str] = []
+    variants: list[str] = field(default_factory=list)
+    shared_rules: list[str] = field(default_factory=list)
     speaker: str | None = None
-    kinds: dict[str, str] = {}
-    bookkeeping: list[str] = []
-    forms: dict[str, FormEntry] = {}
-    tables: dict[str, Table] = {}
-    actions: dict[str, str] = {}
-    facts: dict[str, str] = {}
-    examples: list[str] = []
+    kinds: dict[str, str] = field(default_factory=dict)
+    bookkeeping: list[str] = field(default_factory=list)
+    forms: dict[str, FormEntry] = field(default_factory=dict)
+    tables: dict[str, Table] = field(default_factory=dict)
+    actions: dict[str, str] = field(default_factory=dict)
+    facts: dict[str, str] = field(default_factory=dict)
+    examples: list[str] = field(default_factory=list)
+
+
+_VALIDATOR = SchemaValidator(schema_of(Manifest))
 
 
 def read_manifest(path: Path) -> Manifest:
@@ -61,7 +64,7 @@ def read_manifest(path: Path) -> Manifest:
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise InputError(f"{path}: format {data['format']} needs a newer llmp; this one reads format {FORMAT}")
     try:
-        return Manifest.model_validate(data)
+        return cast(Manifest, _VALIDATOR.validate_python(data))
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].lower()}" for fault in error.errors()]
         raise InputError(f"{path}: {'; '.join(faults)}") from None

@@ -1,6 +1,7 @@
 """The lines of `domain.toml` on which things stand, which a TOML parser does not tell."""
 
 import re
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -9,7 +10,7 @@ from llmp.files import read_text
 from llmp.pddl.tokens import suggestion
 
 if TYPE_CHECKING:
-    from pydantic import ValidationError
+    from pydantic_core import ValidationError
 
 Key = tuple[str | int, ...]
 
@@ -58,12 +59,13 @@ def format_faults(error: "ValidationError", lines: TomlLines) -> list[Issue]:
     from llmp.domain.manifest import FormEntry, Manifest
 
     messages: dict[Key, str] = {}
+    form_keys, top_keys = ([each.name for each in fields(kind)] for kind in (FormEntry, Manifest))
     for fault in error.errors():
         key = fault["loc"][:3] if fault["loc"][0] == "forms" else fault["loc"][:2]
         message = "this key is missing" if fault["type"] == "missing" else fault["msg"][:1].lower() + fault["msg"][1:]
         if fault["type"] == "extra_forbidden":
-            near = suggestion(str(key[-1]), (FormEntry if key[1:] else Manifest).model_fields)
-            is_astray = key[1:] and key[-1] in Manifest.model_fields
+            near = suggestion(str(key[-1]), form_keys if key[1:] else top_keys)
+            is_astray = key[1:] and key[-1] in top_keys
             message = "this key belongs above the first [table]" if is_astray else f"there is no such key{near}"
         messages.setdefault(key, message)
     return [lines.issue(key, "format", message) for key, message in messages.items()]
