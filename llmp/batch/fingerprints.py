@@ -9,7 +9,8 @@ from pathlib import Path
 from llmp.batch import format_one
 from llmp.batch.tasks import Task
 from llmp.domain.folder import manifest_of, pddl_file_of
-from llmp.domain.library import SHIPPED, locate
+from llmp.domain.library import locate
+from llmp.domain.shipped import SHIPPED
 from llmp.errors import InputError
 from llmp.files import read_text
 

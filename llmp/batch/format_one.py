@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from llmp.domain.forms import Form, Slot, Statement, Template
-from llmp.domain.library import SHIPPED, locate, open_domain
+from llmp.domain.library import locate, open_domain
+from llmp.domain.shipped import SHIPPED
 from llmp.domain.values import VALUE_KINDS
 from llmp.files import read_text
 from llmp.pddl.writer import write_domain

@@ -24,7 +24,8 @@ from llmp.conversation.stored import (
 )
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Statement
-from llmp.domain.library import SHIPPED, open_domain
+from llmp.domain.library import open_domain
+from llmp.domain.shipped import SHIPPED
 from llmp.domain.statements import parse_statement
 from llmp.domain.values import VALUE_KINDS
 from llmp.errors import InputError, has_errors

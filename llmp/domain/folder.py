@@ -4,17 +4,18 @@ import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from llmp.domain.bare import bare_example, bare_forms
 from llmp.domain.forms import Form, Slot, parse_templates
+from llmp.domain.shipped import read_domain_file
 from llmp.domain.statements import Passage, nearest_form, parse_readback
 from llmp.domain.timeline.anchor import Anchor
 from llmp.domain.toml_lines import FolderError, TomlLines, format_faults
 from llmp.domain.values import VALUE_KINDS
 from llmp.errors import InputError, Issue
-from llmp.files import read_text
 from llmp.pddl.formulas import counted
 from llmp.pddl.model import Domain
 from llmp.pddl.reader import read_domain
@@ -48,11 +49,17 @@ class DomainFolder:
     action_wording: Mapping[str, str] = field(default_factory=dict)
     fact_wording: Mapping[str, str] = field(default_factory=dict)
     tables: Mapping[str, "Table"] = field(default_factory=dict)
-    examples: tuple[tuple[Passage, ...], ...] = ()
+    example_texts: tuple[str, ...] = ()
     example_bank: str = ""
     anchor: Anchor = field(default_factory=Anchor)
     path: Path | None = None
     variants: Mapping[str, Domain] = field(default_factory=dict)
+
+    @cached_property
+    def examples(self) -> tuple[tuple[Passage, ...], ...]:
+        """Read on first use, which a task in statements never comes to."""
+        own = [form for form in self.forms if not form.is_general]
+        return tuple(tuple(parse_readback(text, own)[0]) for text in self.example_texts)
 
     def in_variant(self, name: str | None) -> "DomainFolder":
         """With the PDDL domain of that name, or else the usual one."""
@@ -75,7 +82,6 @@ class DomainFolder:
 def bare_folder(pddl: Domain) -> DomainFolder:
     made, rules = bare_forms(pddl)
     forms = tuple(_with_object_slots(form, pddl.types) for form in made)
-    example, _ = parse_readback(bare_example(pddl), forms)
     summary = f"Tasks in the domain {pddl.name}, whose actions are {', '.join([*pddl.actions, *pddl.durative_actions])}"
     return DomainFolder(
         name=pddl.name,
@@ -84,7 +90,7 @@ def bare_folder(pddl: Domain) -> DomainFolder:
         forms=forms,
         rules=rules,
         kinds=_aliases(pddl.types),
-        examples=(tuple(example),),
+        example_texts=(bare_example(pddl),),
     )
 
 
@@ -116,7 +122,7 @@ def manifest_of(folder: Path) -> "Manifest":
         raise
 
 
-def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
+def load_folder(folder: Path, pddl: Domain, *, checks_examples: bool = True) -> tuple[DomainFolder, list[Issue]]:
     """The domain, and every fault that keeps it from loading. With any, it is good only for finding more."""
     path = folder / "domain.toml"
     bare = replace(bare_folder(pddl), name=folder.resolve().name, path=folder.resolve())
@@ -142,23 +148,21 @@ def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
     has_every_form = len(forms) == len(manifest.forms)
     if not manifest.forms:
         forms, rules = list(bare.forms), [bare.rules]
-    examples = []
-    for index, text in enumerate(manifest.examples if has_every_form else ()):
-        passages, strays = parse_readback(text, forms)
-        examples.append(tuple(passages))
-        for _, line in strays:
+    examples = tuple(manifest.examples if has_every_form else ())
+    for index, text in enumerate(examples if checks_examples else ()):
+        for _, line in parse_readback(text, forms)[1]:
             message = f'"{line}" fits no form; the nearest is "{nearest_form(line, forms)}"'
             faults.append(lines.issue(("examples", index), "example", message, within=line))
     rules_file = folder / "rules.lp"
-    written_rules = [read_text(rules_file) if rules_file.exists() else ""]
+    written_rules = [read_domain_file(rules_file) if rules_file.exists() else ""]
     for index, name in enumerate(manifest.shared_rules):
         try:
-            written_rules.append(f"#program base.\n{read_text(folder / name)}")
+            written_rules.append(f"#program base.\n{read_domain_file(folder / name)}")
         except InputError as error:
             faults.append(lines.issue(("shared_rules", index), "missing-file", str(error)))
     variants = {pddl.name: pddl} if manifest.variants else {}
     for name in manifest.variants:
-        variant, issues = read_domain(read_text(folder / name), str(folder / name))
+        variant, issues = read_domain(read_domain_file(folder / name), str(folder / name))
         faults += [issue for issue in issues if issue.severity == "error"]
         variants |= {variant.name: variant} if variant else {}
     loaded = replace(
@@ -176,8 +180,8 @@ def load_folder(folder: Path, pddl: Domain) -> tuple[DomainFolder, list[Issue]]:
         roles={name: entry.role for name, entry in manifest.forms.items() if entry.role},
         action_wording={name.lower(): text for name, text in manifest.actions.items()},
         fact_wording={name.lower(): text for name, text in manifest.facts.items()},
-        examples=tuple(examples) if manifest.forms or examples else bare.examples,
-        example_bank=read_text(bank) if (bank := folder / "examples.txt").exists() else "",
+        example_texts=examples if manifest.forms or examples else bare.example_texts,
+        example_bank=read_domain_file(bank) if (bank := folder / "examples.txt").exists() else "",
     )
     return loaded, faults
 

@@ -9,14 +9,11 @@ from pathlib import Path
 from llmp.domain.folder import DomainFolder, bare_folder, load_folder, manifest_of, pddl_file_of
 from llmp.domain.general import NAME_FORMS
 from llmp.domain.plan_rules.forms import rule_forms
+from llmp.domain.shipped import SHIPPED, is_shipped
 from llmp.domain.toml_lines import FolderError
 from llmp.errors import InputError, Issue, has_errors
 from llmp.pddl.reader import read_domain
 from llmp.pddl.sources import Source, Text, load
-
-_PACKAGE = Path(__file__).parent.parent
-# A wheel holds the shipped domains inside the package; a checkout holds them beside it.
-SHIPPED = _PACKAGE / "domains" if (_PACKAGE / "domains").is_dir() else _PACKAGE.parent / "domains"
 
 Opened = tuple[DomainFolder | None, list[Issue]]
 
@@ -76,7 +73,7 @@ def open_domain(domain: Source) -> Opened:
         return None, issues
     if isinstance(path, Text) or not path.is_dir() or has_errors(issues):
         return _with_general_forms(bare_folder(pddl)), issues
-    folder, faults = load_folder(path, pddl)
+    folder, faults = load_folder(path, pddl, checks_examples=not is_shipped(path))
     if faults:
         raise FolderError(faults)
     return _with_general_forms(folder), issues

@@ -10,8 +10,8 @@ from pydantic_core import SchemaValidator, ValidationError
 
 from llmp.domain.columns import Table
 from llmp.domain.schemas import not_empty, schema_of
+from llmp.domain.shipped import read_domain_file
 from llmp.errors import InputError
-from llmp.files import read_text
 
 FORMAT = 1
 
@@ -51,7 +51,7 @@ _VALIDATOR = SchemaValidator(schema_of(Manifest))
 
 
 def read_manifest(path: Path) -> Manifest:
-    text = read_text(path)
+    text = read_domain_file(path)
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

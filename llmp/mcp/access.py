@@ -4,7 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from llmp.domain.library import SHIPPED, files_of, named_domains
+from llmp.domain.library import files_of, named_domains
+from llmp.domain.shipped import SHIPPED
 from llmp.errors import InputError
 from llmp.pddl.tokens import suggestion
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import llmp
 from benchmarks.task_sets import everyday
 from llmp.domain.building import build
+from llmp.domain.folder import load_folder
 from llmp.domain.library import named_domains, open_domain
 from tests.scripted import ScriptedModel
 
@@ -26,6 +27,7 @@ def test_every_worked_example_is_a_whole_task(name):
     folder, issues = open_domain(name)
     assert not issues
     assert folder.examples
+    assert not load_folder(folder.path, folder.pddl)[1]
     for example in folder.examples:
         assert build(folder, [each for passage in example for each in passage.statements]).questions == ()
 

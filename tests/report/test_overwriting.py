@@ -11,7 +11,7 @@ import pytest
 import llmp
 from llmp.cli.exports import check_exports
 from llmp.cli.main import main
-from llmp.domain.library import SHIPPED
+from llmp.domain.shipped import SHIPPED
 
 TASK = "work starts at 9am\nsanding takes 1 hour\n"
 

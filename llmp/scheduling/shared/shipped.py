@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from llmp.domain.library import SHIPPED
+from llmp.domain.shipped import SHIPPED
 from llmp.errors import UnavailableError
 from llmp.files import read_text
 from llmp.pddl.model import Domain
