@@ -47,6 +47,12 @@ class Template:
         """For each literal, every way to write it, the usual one first."""
         return tuple(_wordings(literal) for literal in self.literals)
 
+    @cached_property
+    def clue(self) -> str:
+        """The longest run of ASCII letters that every wording has, in small letters."""
+        runs = re.findall("[a-zA-Z]+", _CHOICE.sub(" ", " ".join(self.literals)))
+        return str(max(runs, key=len, default="")).lower()
+
     def __str__(self) -> str:
         slots = ["{" + slot.name + ("" if slot.shape == "one" else ", ...") + "}" for slot in self.slots]
         return _interleave([wordings[0] for wordings in self.wordings], slots)

@@ -36,10 +36,13 @@ def parse_statement(line: str, forms: Sequence[Form]) -> Statement | None:
     text = text[len(CORRECTION) :] if is_correction else text
     # Fixed words are looked for outside quotes only.
     masked = _QUOTED.sub(lambda quoted: "\0" * len(quoted[0]), text)
+    # Beyond ASCII, `lower` and the patterns do not agree on case.
+    small = text.lower() if text.isascii() else None
     matches = [
         Statement(form, template, literals, fillers, is_correction)
         for form in forms
         for template in form.templates
+        if small is None or template.clue in small
         for literals, fillers in _matches(template, text, masked)
     ]
     best = max(matches, key=lambda statement: sum(map(len, statement.literals)), default=None)
@@ -104,9 +107,9 @@ def _statements_on(line: str, forms: Sequence[Form]) -> list[Statement] | None:
 def _swallows_wording(statement: Statement, text: str, forms: Sequence[Form]) -> bool:
     """A list that runs on into another statement ("a, b starts c") is prose, and must not pass for names."""
     return any(
-        f" {phrase} " in f" {fold(name)} " and f'"{name}"' not in text and len(words_of(name)) > len(phrase.split()) + 1
+        f" {phrase} " in f" {fold(name)} " and len(words_of(name)) > len(phrase.split()) + 1
         for name in statement.names()
-        if " " in name
+        if " " in name and f'"{name}"' not in text
         for phrase in _inner_phrases(tuple(forms))
     )
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from llmp.language.lexicons import LEXICON
 from llmp.language.lexicons.english import JOINING_WORDS, NAMES_TOO
@@ -29,6 +30,7 @@ def is_function_word(word: str) -> bool:
     return fold(word) in LEXICON.function_words and word not in NAMES_TOO
 
 
+@lru_cache(maxsize=4096)
 def is_plain_name(text: str) -> bool:
     """Whether a name can stand in a statement without quotes, and so cannot be mistaken for a piece of prose."""
     words = words_of(text)
@@ -40,6 +42,7 @@ def is_plain_name(text: str) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Spellings with one key are one name: "Block 12", "block-12" and "BLOCK12", but not "1-11" and "11-1"."""
     return re.sub(r"[\s_]+", "-", _SEPARATOR.sub("", fold(name).strip()))

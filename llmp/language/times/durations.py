@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 
 from llmp.language.numbers import NUMBER, whole_number
 from llmp.language.times import lexicon
@@ -43,6 +44,7 @@ class Duration:
         return round(sum(amount * {DAY: day, WEEK: week}.get(each, each) for amount, each in parts))
 
 
+@lru_cache(maxsize=4096)
 def parse_duration(text: str) -> Duration | None:
     text = text.strip().casefold()
     hedge = compiled(f"{lexicon.HEDGES} ?").match(text)
