@@ -15,8 +15,9 @@ from llmp.domain.names import doubtful_pairs
 from llmp.domain.objects import Objects
 from llmp.domain.plan_rules.forms import is_rule
 from llmp.domain.plan_rules.scenes import with_rules
-from llmp.domain.rules import Constant, Derived, run_rules
+from llmp.domain.rules import Derived, run_rules
 from llmp.domain.scene import Scene
+from llmp.domain.symbols import Constant
 from llmp.domain.timed_literals import minutes, timed
 from llmp.domain.timeline.calendar import Calendar
 from llmp.domain.timeline.openings import Openings

@@ -9,7 +9,7 @@ from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import UNNAMED, Slot, Statement
 from llmp.domain.names import with_one_name_each
 from llmp.domain.objects import Objects
-from llmp.domain.rules import Call, Constant
+from llmp.domain.symbols import Call, Constant
 from llmp.domain.timeline.mentions import Mention
 from llmp.domain.timeline.rule_terms import TimeTerms
 from llmp.domain.timeline.spells import Times

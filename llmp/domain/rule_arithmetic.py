@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 LARGEST = 2**31 - 1
+RANGE = f"the limit of {LARGEST:,} on whole numbers in rules"
 CHECK = "llmp_fits"
 """The function that the checks call, as `@llmp_fits(line, operator, left, right, _)`."""
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from llmp.domain.rule_arithmetic import CHECK, LARGEST, checks, fits
+from llmp.domain.rule_arithmetic import CHECK, LARGEST, RANGE, checks, fits
+from llmp.domain.symbols import Call, read_term, write_term
 from llmp.domain.values import Term
 from llmp.errors import InputError
 
@@ -28,7 +29,6 @@ grid_below(A,B) :- grid(R,C,A), grid(R+1,C,B).
 """
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|%\*.*?\*%|%[^\n]*', re.DOTALL)
 _LONG_NUMBER = re.compile(r"\b(?:[1-9][0-9]{9,40}|0x[0-9a-fA-F]{8,}|0o[0-7]{11,}|0b[01]{32,})")
-_RANGE = f"the limit of {LARGEST:,} on whole numbers in rules"
 
 Derived = dict[str, list[tuple[Term, ...]]]
 """The arguments of each output fact, by predicate. A term `f(a,b)` is `("f", a, b)`, and a constant is its name."""
@@ -58,7 +58,13 @@ class _Functions:
             return _check_operation
         if name != "name":
             raise RuntimeError(f"<block>: there is no function @{name}; rules can call only @name")
-        return lambda *parts: _symbol("".join(str(_term(part)) for part in parts))
+        return _joined_name
+
+
+def _joined_name(*parts: Any) -> Any:
+    import clingo
+
+    return clingo.String("".join(str(read_term(str(part))) for part in parts))
 
 
 class _OverflowError(Exception):
@@ -69,7 +75,7 @@ def _check_operation(line: Any, sign: Any, left: Any, right: Any, _: Any) -> lis
     if left.type.name == right.type.name == "Number" and not fits(sign.string, left.number, right.number):
         if sign.string == "#sum":
             raise _OverflowError(f"{line}: a #sum passes the limit of {2**30:,}")
-        raise _OverflowError(f"{line}: {left} {sign.string} {right} is past {_RANGE}")
+        raise _OverflowError(f"{line}: {left} {sign.string} {right} is past {RANGE}")
     return []
 
 
@@ -94,7 +100,7 @@ def run_rules(
     try:
         control.add(rules + _PRELUDE)
         control.add(checks(rules))
-        control.add("".join(f"{clingo.Function(name, [_symbol(each) for each in terms])}." for name, terms in facts))
+        control.add("".join(f"{write_term((Call(name), *terms))}." for name, terms in facts))
         control.ground([(part, []) for part in parts], _Functions())
     except _TooManyFactsError:
         raise InputError(f"{file}: the rules make more than the limit of {MAX_FACTS:,} facts") from None
@@ -117,8 +123,13 @@ def _best_answer(control: Any, file: str) -> Derived | None:
         for name, arity, _ in control.symbolic_atoms.signatures:
             if name in _OUTPUTS:
                 atoms = [each.symbol for each in control.symbolic_atoms.by_signature(name, arity)]
-                derived[name] += [tuple(map(_term, each.arguments)) for each in atoms if model.contains(each)]
+                derived[name] += [_arguments(each) for each in atoms if model.contains(each)]
         return derived
+
+
+def _arguments(atom: Any) -> tuple[Term, ...]:
+    term = read_term(str(atom))
+    return term[1:] if isinstance(term, tuple) else ()
 
 
 def _refuse_long_numbers(rules: str, file: str) -> None:
@@ -126,7 +137,7 @@ def _refuse_long_numbers(rules: str, file: str) -> None:
     for number in _LONG_NUMBER.finditer(code):
         if int(number[0], 0) > LARGEST:
             line = code.count("\n", 0, number.start()) + 1
-            raise InputError(f"{file}:{line}: {number[0]} is past {_RANGE}")
+            raise InputError(f"{file}:{line}: {number[0]} is past {RANGE}")
 
 
 def _ascii_outside_strings(rules: str) -> str:
@@ -139,45 +150,3 @@ def _ascii_outside_strings(rules: str) -> str:
         pieces += [code.encode("ascii", "replace").decode(), rules[kept.start() : kept.end()]]
         position = kept.end()
     return "".join(pieces) + "\n"
-
-
-def _symbol(term: Term) -> Any:
-    import clingo
-
-    if isinstance(term, int):
-        if abs(term) > LARGEST:
-            raise InputError(f"The number {term:,} is past {_RANGE}. Give the task in larger units.")
-        return clingo.Number(term)
-    if isinstance(term, Constant):
-        return clingo.Function(term)
-    if isinstance(term, str):
-        return clingo.String(term)
-    if term and isinstance(term[0], Call):
-        return clingo.Function(term[0], [_symbol(part) for part in term[1:]])
-    return clingo.Tuple_([_symbol(part) for part in term])
-
-
-def _term(symbol: Any) -> Term:
-    kind = symbol.type.name
-    if kind == "String":
-        return str(symbol.string)
-    if kind == "Number":
-        return int(symbol.number)
-    if kind != "Function":
-        return str(symbol)
-    name, arguments = symbol.name, tuple(map(_term, symbol.arguments))
-    if not name:
-        return arguments
-    return (Constant(name), *arguments) if arguments else Constant(name)
-
-
-class Constant(str):
-    """A clingo constant such as a type's name, as opposed to a string. It stands for a PDDL name with `-` for `_`."""
-
-    __slots__ = ()
-
-
-class Call(str):
-    """At the head of a tuple, makes it the term `name(arguments)`."""
-
-    __slots__ = ()

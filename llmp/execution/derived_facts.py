@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 
 from llmp.domain.facts import given_facts
 from llmp.domain.objects import Objects
-from llmp.domain.rules import Constant, run_rules
+from llmp.domain.rules import run_rules
+from llmp.domain.symbols import Constant
 from llmp.domain.values import Term
 from llmp.errors import InputError
 from llmp.execution.knowledge import Knowledge

@@ -7,7 +7,8 @@ from itertools import combinations
 from math import lcm
 from typing import Any, cast
 
-from llmp.domain.rules import Call, Constant, Derived
+from llmp.domain.rules import Derived
+from llmp.domain.symbols import Call, Constant
 from llmp.domain.timeline.rule_terms import TimeTerms
 from llmp.domain.timeline.spells import MONTH
 from llmp.domain.timeline.windows import common, gaps, narrowed, total

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from llmp.domain.rules import Constant
+from llmp.domain.symbols import Constant
 from llmp.domain.timeline.anchor import Anchor
 from llmp.domain.timeline.mentions import Mention
 from llmp.domain.timeline.spells import Spell, Times
