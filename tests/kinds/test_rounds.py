@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pytest
 
+import llmp
 from benchmarks.rounds import generated
 from llmp.domain.measures import parse_coordinates, parse_distance, parse_load, parse_speed
 from llmp.pddl.model import PlanStep
 from llmp.scheduling import kinds
 from tests.kinds.support import best, closest, plan, replay, scene_of
+from tests.scripted import ScriptedModel
 
 BAKERY = (Path(__file__).parents[2] / "problems/rounds/bakery.statements").read_text(encoding="utf-8")
 VAN = "there is 1 van\ndepot is at x 0, y 0\nA is at x 3, y 4\n"
@@ -224,6 +226,21 @@ def test_a_van_that_has_left_cannot_deliver_more_than_it_loaded():
     result = plan(VAN + "A gets 3", "rounds")
     outcomes = [closest(result, f"{VAN}A gets {load}", started=result.plan[:1])[0] for load in (2, 4)]
     assert [each.status for each in outcomes] == ["solved", "unsolvable"]
+
+
+@pytest.mark.parametrize(
+    ("news", "reason", "blames_goods"),
+    [
+        ("B gets 1", "No vehicle is both in use and able to call at B.", True),
+        ("B is reached by 8:10", "No vehicle can call at B in time", False),
+    ],
+)
+def test_a_revision_that_no_van_can_serve_names_the_call_and_the_cause(news, reason, blames_goods):
+    result = plan(VAN + "A gets 1\nvehicles start at 8:00", "rounds")
+    revised = llmp.revise(result, f"now: it is 8:05\nB is at x -3, y 0\n{news}", model=ScriptedModel())
+    assert revised.status == "unsolvable"
+    assert reason in revised.explanation
+    assert ("only the goods that it loaded, which holds for van 1." in revised.explanation) == blames_goods
 
 
 def test_a_change_to_a_large_task_keeps_most_legs():

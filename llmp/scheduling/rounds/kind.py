@@ -63,12 +63,23 @@ def _obstacles(scene: Scene) -> list[str]:
     return [obstacle[0].format(scene.label(obstacle[1]))] if obstacle else []
 
 
+def _hindrance(scene: Scene, rest: Problem) -> str:
+    reason, call = first_obstacle(read_fleet(rest)) or ("The vehicles cannot make all of the calls that are left.", "")
+    # The bars that `_rest` adds are all for goods that are not on board.
+    bars = [fact[1:] for fact in rest.facts - scene.problem.facts if fact[0] == "barred"]
+    out = ", ".join(sorted({scene.label(vehicle) for vehicle, barred in bars if call in (barred, "")}))
+    loads = f" A vehicle that has left delivers only the goods that it loaded, which holds for {out}." if out else ""
+    opening = "There would be rounds from the start, but there are none from now on."
+    return f"{opening} {reason.format(scene.label(call))}{loads}"
+
+
 KIND = Modelled(
     folder="rounds",
     solve=solve,
     lay_out=lay_out,
     rest=_rest,
     unlike=_unlike,
+    hindrance=_hindrance,
     obstacles=_obstacles,
     easing=Easing(
         spare=lambda _: ("call", "place", "measure"),

@@ -36,6 +36,8 @@ def first_obstacle(fleet: Fleet) -> Obstacle | None:
         ]
         if not call.starts:
             return "There is no opening that is long enough to {}.", call.name
+        if not call.vehicles:
+            return "No vehicle is both in use and able to {}.", call.name
         if not able:
             return "No vehicle is both free and large enough to {}.", call.name
         if not any(is_in_time(call, number) for number in able):

@@ -43,6 +43,8 @@ class Modelled:
     enablers: Mapping[str, str]
     unlike: Callable[[Problem, Sequence[PlanStep]], Problem] | None = None
     """Rules out steps that differ from these in name only. An alternative is looked for among the rest first."""
+    hindrance: Callable[[Scene, Problem], str] | None = None
+    """Why the rest of a task has no plan, though the whole has one."""
     reopen: Mapping[str, Callable[[Problem, PlanStep, Number], Problem]] = field(default_factory=dict)
     """For an action whose end may still change once it is under way: hold a problem to its start, given the time."""
 
@@ -97,7 +99,7 @@ class Modelled:
         bans = {(step.action, *step.args) for step in renamed(avoid)}
         is_possible = validate(domain, replace(scene.problem, goal=TRUE), fixed, back_to_back=True).valid
         if len(fixed) < len(started) or not is_possible or any(step in started for step in avoid):
-            return Outcome(status="unsolvable", message="what has already started does not fit")
+            return Outcome(status="unsolvable", message="What has already started does not fit.")
         values = {
             (key[0], *(names.get(each, "") for each in key[1:])): old for key, old in before.problem.values.items()
         }
@@ -116,6 +118,8 @@ class Modelled:
             outcome = self.solve(problem, replace(limits, seconds=deadline - time.monotonic()), waiting)
             if outcome.status == "solved":
                 break
+        if outcome.status == "unsolvable" and self.hindrance and not avoid:
+            return replace(outcome, message=self.hindrance(scene, rest))
         if outcome.status != "solved":
             return outcome
         steps = tuple(sorted([*fixed, *outcome.steps], key=lambda step: step.start or 0))
