@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from llmp.language.lexicons.english import PLURALS
 from llmp.language.numbers import whole_number
+from llmp.language.words import name_key
 
 # A capital starts a word, so that the B of "roomB" is a label.
 _WORD = re.compile(r"\d+|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
@@ -16,7 +17,7 @@ _STROKED = str.maketrans("łøđħı", "lodhi")
 
 
 def close_names(names: Iterable[str]) -> list[tuple[str, str]]:
-    """Pairs, in the order given, that differ only in accents, or in one word by a plural or one slip."""
+    """Pairs, in the order given, that differ only in accents, width or a full stop, or by a plural or one slip."""
     order = {name: position for position, name in enumerate(names)}
     spelt: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for name in order:
@@ -26,7 +27,10 @@ def close_names(names: Iterable[str]) -> list[tuple[str, str]]:
         neighbours[one].append(other)
     # Other marks tell names apart on purpose, as in "C" and "C++".
     pairs = [
-        pair for alike in spelt.values() for pair in itertools.combinations(alike, 2) if not "".join(pair).isascii()
+        (one, other)
+        for alike in spelt.values()
+        for one, other in itertools.combinations(alike, 2)
+        if not (one + other).isascii() or name_key(one.rstrip(".")) == name_key(other.rstrip("."))
     ]
     for words, alike in spelt.items():
         for index, word in enumerate(words):
@@ -38,7 +42,7 @@ def close_names(names: Iterable[str]) -> list[tuple[str, str]]:
 
 def _unaccented(name: str) -> str:
     # Only Latin accents: in other scripts, such marks make different letters.
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name)))
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)))
 
 
 def _close_words(words: set[str]) -> Iterator[tuple[str, str]]:
