@@ -14,6 +14,7 @@ _ANYONE = ("any", "anyone", "anybody", "either", "任何人")
 _OR = re.compile(r",? or |或者?", re.IGNORECASE)
 _AND = re.compile(r"[,，、]\s*(?:and )?| (?:and|&|\+) ", re.IGNORECASE)
 _LIST = re.compile(r"[;；\n]")
+_NARROW = str.maketrans("０１２３４５６７８９．：－", "0123456789.:-")
 _DATE = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)(?![\d/:-])")
 
 
@@ -62,7 +63,7 @@ def names(cell: str, known: Sequence[str]) -> tuple[list[str], bool]:
 
 def value(cell: str, kind: str, unit: str, delimiter: str) -> str:
     """`unit` is the heading's, which a bare duration, load or distance takes."""
-    text = ", ".join(cell.split("\n"))
+    text = ", ".join(cell.split("\n")).translate(_NARROW)
     is_amount = kind in ("duration", "count", "load", "distance")
     # Where commas do not part the cells, they may be the decimal mark.
     if is_amount and delimiter not in ("", ",") and re.match(r"[1-9]\d{0,2}[.,]\d{3}(?!\d)", text):

@@ -86,6 +86,8 @@ def _headings(row: Row, table: Table) -> tuple[Heading, ...]:
             for wanted in column.headings:
                 for index, heading in enumerate(headings):
                     is_open = not heading.key and all(each.key != key for each in headings)
+                    # An empty heading is the corner of a matrix, and so comes before the others.
+                    is_open = is_open and bool(wanted or not any(row.cells[:index]))
                     if is_open and (unit := _unit_if_fits(heading.text, wanted, column, is_whole)) is not None:
                         headings[index] = Heading(heading.text, key, unit)
     others = next((key for key, column in table.items() if ANY_HEADING in column.headings), "")

@@ -45,7 +45,10 @@ class _Reader:
 
     def read(self) -> Given:
         if not self._rows:
-            raise InputError(f"{self._sheet.name}: there are no rows under the headings")
+            subject = self._header.headings[self._places[self._subject]].text
+            has_rows = subject and self._given.unknown
+            fault = f'no row has anything under "{subject}"' if has_rows else "there are no rows under the headings"
+            raise InputError(f"{self._sheet.name}: {fault}")
         self._name_other_columns()
         first: dict[str, Row] = {}
         for row, label in zip(self._rows, self._names.labels, strict=True):
