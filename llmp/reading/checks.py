@@ -93,7 +93,9 @@ def check_small(
         if unread:
             quoted = '", "'.join(reading.words(span) for span in unread)
             question = _left_out(part.sentence) if not part.claims else _left_out(part.sentence, quoted)
-            yield Finding(index, question, unread=tuple(Unread(span, "unknown") for span in unread))
+            # A plan that may break a rule is not worth confirming.
+            is_rule = not part.claims and has_any(part.sentence, LEXICON.modals) and part.sentence[-1] not in "?？"
+            yield Finding(index, question, unread=tuple(Unread(span, "unknown") for span in unread), blocks=is_rule)
         before = Names()
         for claim in part.claims:
             text = spell_out(" ".join(map(reading.words, claim.spans)), has_times)
@@ -115,7 +117,8 @@ def _is_grounded(claim: Claim, text: str, sentence: str, before: Names, earlier:
         if is_partly_there and set(missing) <= {*taught, *stems(sentence)}:
             continue
         is_wholly_borrowed = all(Filler(statement, slot, each) in lacking for each in statement.fillers[slot.name])
-        is_only_one = earlier.of_type(slot.types[0]) == [words] and has_any(text, LEXICON.pronouns)
+        is_all = sorted(earlier.of_type(slot.types[0])) == sorted(statement.fillers[slot.name])
+        is_only_one = is_all and has_any(text, LEXICON.plurals if statement.fillers[slot.name][1:] else LEXICON.pronouns)
         is_near = bool(before.types_of(words)) or set(stems(words)) <= {*stems(sentence), *vocabulary.kinds}
         if not (is_wholly_borrowed and (is_near or is_only_one)):
             return False

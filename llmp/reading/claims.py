@@ -26,6 +26,12 @@ class Claim:
     worked_out: tuple[str, ...] = ()
 
 
+def meaning(statements: Iterable[Statement]) -> set[tuple[str, ...]]:
+    """What two readings share if they differ only in wording, order or how they group names."""
+    single = (one for each in statements for one in each.split())
+    return {(each.form.name, *(words.casefold() for _, words in each.filled())) for each in single}
+
+
 @dataclass(frozen=True)
 class Unread:
     span: Span

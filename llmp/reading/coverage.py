@@ -6,7 +6,7 @@ carries no meaning. Names, numbers, negations and words of order or time always 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from llmp.domain.forms import Statement
@@ -14,9 +14,11 @@ from llmp.language.lexicons import LEXICON
 from llmp.language.numbers import whole_number
 from llmp.language.words import fold, has_any, is_code, name_key, singular
 from llmp.reading.matching import Match, Word, fillers_of, match, stems
+from llmp.reading.values import stated_times
 from llmp.reading.vocabulary import NEUTRAL, PRONOUNS, PROPER_NAME, WISHES, Vocabulary, is_proper
 
 _MARK = re.compile("[,;，；]")
+_PLACED = re.compile(rf"\b(?:{'|'.join(sorted(LEXICON.directions))}) the $")
 
 
 class Names:
@@ -26,14 +28,24 @@ class Names:
         self.spellings: dict[str, str] = {}
         self._types: dict[str, set[str]] = defaultdict(set)
         self._runs: set[tuple[str, ...]] = set()
+        self.counted: set[str] = set()
+        self._settled: set[tuple[str, ...]] = set()
         self.add(statements)
 
     def add(self, statements: Iterable[Statement]) -> None:
-        for _, slot, name in fillers_of(statements):
+        for statement, slot, name in fillers_of(statements := list(statements)):
             if not slot.value_kind:
+                if any(each.value_kind == "count" for each in statement.form.slots):
+                    self.counted.add(name)
                 self.spellings.setdefault(name_key(name), name)
                 self._types[name_key(name)].update(slot.types)
                 self._runs.add(tuple(stems(name)))
+        self._settled.update(each for statement in statements for each in _subjects(statement))
+
+    def settles(self, statement: Statement, others: Sequence[Statement]) -> bool:
+        """Whether what it decides, such as where a thing starts, has been decided by these or by the `others`."""
+        own = set(_subjects(statement))
+        return bool(own & self._settled or own.intersection(each for its in others for each in _subjects(its)))
 
     def types_of(self, name: str) -> set[str]:
         return self._types.get(name_key(name), set())
@@ -46,6 +58,11 @@ class Names:
         keys = ["".join(stems(word.text)) for word in words]
         runs = ((at, end) for at in range(len(keys)) for end in range(at + 1, min(at + 6, len(keys)) + 1))
         return {word for at, end in runs if tuple(keys[at:end]) in self._runs for word in words[at:end]}
+
+
+def _subjects(statement: Statement) -> Iterator[tuple[str, ...]]:
+    for each in statement.split() if statement.form.settles else ():
+        yield (each.form.settles[0], *(name_key("".join(each.fillers.get(s, ()))) for s in each.form.settles[1:]))
 
 
 def unexplained(clause: str, statements: Sequence[Statement], vocabulary: Vocabulary, names: Names) -> list[Word]:
@@ -84,6 +101,20 @@ def unexplained(clause: str, statements: Sequence[Statement], vocabulary: Vocabu
         words = list(group)
         firm += [] if vocabulary.is_aside({singular(w.text) for w in words}, is_negated, bool(statements)) else words
     return sorted(set(firm), key=lambda word: word.start)
+
+
+def owed(clause: str, left: Sequence[Word], vocabulary: Vocabulary, names: Names) -> list[Word]:
+    """Those of the words that are surely names or times, as "shed" is in "from the shed"."""
+    times, named = stated_times(clause) if vocabulary.has_times else [], names.among(left)
+    return [
+        word
+        for word in left
+        if word in named
+        or is_label(word, clause)
+        or is_proper(word, clause)
+        or word.touches(times)
+        or (_PLACED.search(clause, 0, word.start) and singular(word.text) not in vocabulary.known)
+    ]
 
 
 def is_label(word: Word, clause: str) -> bool:

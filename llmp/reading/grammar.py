@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from llmp.domain.forms import Form, Slot, Template
-from llmp.language.lexicons.chinese import PARTICLES
+from llmp.language.lexicons import LEXICON
 from llmp.language.numbers import whole_number
 from llmp.language.words import HAN, is_function_word, words_of
 
@@ -85,7 +85,7 @@ def _verbs(forms: Sequence[Form]) -> set[str]:
 def _name_rules(name: str, text: str, verbs: set[str]) -> dict[str, str]:
     vocabulary = _name_words(text)
     spaced = sorted(word for word in vocabulary if not _IS_HAN.match(word))
-    han = sorted(vocabulary.difference(spaced, PARTICLES))
+    han = sorted(vocabulary.difference(spaced, LEXICON.particles))
     rules, kinds, word = {}, [], f"{name}-word"
     if spaced:
         # In "three cooks", the number is no part of the name.

@@ -11,7 +11,7 @@ from llmp.language.sentences import Sentence, split_sentences
 from llmp.llm.profile import profile_of
 from llmp.llm.protocol import Model
 from llmp.reading import lessons
-from llmp.reading.claims import Finding, Part, Reading, Span
+from llmp.reading.claims import Finding, Part, Reading, Span, meaning
 from llmp.reading.options import Given, ReadOptions
 from llmp.reading.typed import as_typed
 from llmp.reading.understanding import understand
@@ -40,11 +40,14 @@ class Loop:
 
     def extend(self, earlier: Reading, text: str, asked: str = "") -> Reading:
         """The earlier reading, and then that of the text. `asked` is the question that the text answers."""
-        reading, typed = earlier, as_typed(text, self.folder)
+        typed = as_typed(text, self.folder)
+        lines, parts = [earlier.text], list(earlier.parts)
+        end = len(earlier.text)
         for passage in typed.passages if typed else ():
-            reading, span = _with_line(reading, passage.sentence)
-            reading = replace(reading, parts=(*reading.parts, Part.of(passage, span)))
-            self.options.on_part(reading.parts[-1])
+            lines.append(f"{passage.sentence}\n")
+            parts.append(Part.of(passage, (end, (end := end + len(lines[-1])) - 1)))
+            self.options.on_part(parts[-1])
+        reading = replace(earlier, text="".join(lines), parts=tuple(parts))
         if typed and not typed.prose:
             if "lessons" in self.care and self._draft(reading).scene:
                 lessons.learn_from_edits(self.folder.name, typed.passages)
@@ -148,12 +151,8 @@ def _with_sentences(reading: Reading, sentences: Sequence[Sentence], asked: str)
 
 
 def _disagreements(first: Reading, last: Reading, indices: Sequence[int], others: Iterator[Part]) -> Iterator[Finding]:
-    def meaning(part: Part) -> set[tuple[str, ...]]:
-        claims = (claim for each in part.statements for claim in each.split())
-        return {(each.form.name, *(words.casefold() for _, words in each.filled())) for each in claims}
-
     for index, other in zip(indices, others, strict=True):
-        if meaning(other) not in (meaning(first.parts[index]), meaning(last.parts[index])):
+        if meaning(other.statements) not in (meaning(each.parts[index].statements) for each in (first, last)):
             said = "; ".join(map(str, other.statements)) or "nothing"
             yield Finding(index, f'Is "{other.sentence}" understood rightly? A second reading gave: {said}.')
 

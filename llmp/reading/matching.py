@@ -20,6 +20,9 @@ class Word(NamedTuple):
     start: int
     end: int
 
+    def touches(self, spans: Iterable[tuple[int, int]]) -> bool:
+        return any(self.start < end and start < self.end for start, end in spans)
+
 
 class Filler(NamedTuple):
     statement: Statement
@@ -57,11 +60,11 @@ def match(clause: str, statements: Sequence[Statement]) -> Match:
     """Each filler takes up one mention, so that a name or a value that is said twice needs two."""
     fillers, rest, lacking = sorted(fillers_of(statements), key=lambda each: -len(each.words)), clause, {}
     for filler in (each for each in fillers if each.slot.value_kind):
-        pieces = next((way for way in _ways(filler.words) if all(_find(piece, clause) for piece in way)), [])
+        pieces = next((way for way in _ways(filler.words) if all(find_value(piece, clause) for piece in way)), [])
         if not pieces:
             lacking[filler] = [filler.words]
         for piece in pieces:
-            if found := _find(piece, rest):
+            if found := find_value(piece, rest):
                 rest = rest[: found.start()] + " " * len(found[0]) + rest[found.end() :]
     result = Match(words := [word for word in words_in(rest) if word.text != "the"], lacking=lacking)
     keys = ["i" if fold(word.text) in LEXICON.speaker else stems(word.text)[0] for word in words]
@@ -91,7 +94,7 @@ def _ways(value: str) -> list[list[str]]:
     return [[value], value.split(", "), words_of(value)]
 
 
-def _find(piece: str, text: str) -> re.Match[str] | None:
+def find_value(piece: str, text: str) -> re.Match[str] | None:
     edge = rf"[^\W{HAN}]"
     before, after = (bool(re.match(edge, end)) for end in (piece[:1], piece[-1:]))
     pattern = (rf"(?<!{edge})(?<!\d[:.])" * before) + re.escape(piece) + (rf"(?!{edge}|[:.]\d)" * after)

@@ -10,11 +10,12 @@ from llmp.domain.statements import Passage, write_readback
 from llmp.language.lexicons import LEXICON
 from llmp.language.ranges import as_row, spell_out
 from llmp.language.words import has_any, is_retraction, mentioned
+from llmp.reading.analogy import Analogy, Before
 from llmp.reading.checks import clauses_of
-from llmp.reading.claims import Claim, Finding, Part, Reading, Span
-from llmp.reading.coverage import Names, unexplained
+from llmp.reading.claims import Claim, Finding, Part, Reading, Span, meaning
+from llmp.reading.coverage import Names, owed, unexplained
 from llmp.reading.fitting import contradicts, in_mood, twins
-from llmp.reading.lines import Context, LineWriter
+from llmp.reading.lines import Context, Lines, LineWriter
 from llmp.reading.matching import Word
 from llmp.reading.shapes import Shape, learn_shape
 from llmp.reading.values import on_day_of
@@ -24,6 +25,8 @@ from llmp.reading.vocabulary import Vocabulary
 _MAX_SHOWN_BYTES = 7000
 _MAX_CLAUSE_CHARACTERS, _MAX_LEAD_CHARACTERS, _MOST_SHAPES = 2000, 200, 30
 _UNSURE, _MOST_DOUBTED = 0.1, 6
+# Of the clauses that were read without it, the model sees the last few. A reading that leaves many words is no reading.
+_MOST_CAUGHT_UP, _MOST_LOOSE = 2, 2
 
 
 @dataclass
@@ -48,7 +51,8 @@ class StepwiseReader:
         earlier = reading.parts[: indices[0]]
         said = [*self.given, *(each for part in earlier for each in part.statements)]
         shown = [Passage(part.sentence, part.statements) for part in earlier if part.claims and part.span]
-        names, shapes, lead = Names(said), list[Shape](), ""
+        names, shapes, lead, unshown = Names(said), list[Shape](), "", list[Passage]()
+        last = shown[-1].statements if shown else []
         has_wished = any(each.form.is_goal for each in said)
         has_goals = any(form.is_goal for form in self.vocabulary.forms)
         for index in indices:
@@ -59,22 +63,29 @@ class StepwiseReader:
             lead, mood = heading if heading.endswith("?") else lead, lead or heading
             for span in clauses_of(reading, part.span, self.vocabulary.has_times):
                 clause = spell_out(reading.words(span), self.vocabulary.has_times)
-                mood = lead or mood
-                forms = in_mood(self.vocabulary.open_forms(f"{heading} {lead} {clause}"), clause, mood, has_wished)
+                mood, here = lead or mood, [each.statement for each in claims]
                 statements, chances = self._by_code(clause, shapes, names), list[float]()
                 if statements is None:
-                    self.progress(f"Reading sentence {index - indices[0] + 1} of {len(indices)}")
-                    shown = _trimmed(shown)
-                    near = [name for each in reversed(claims) for name in each.statement.names()]
-                    context = Context(tuple(shown), tuple(said), names, forms, near, lead[-_MAX_LEAD_CHARACTERS:], seed)
-                    lines = self.writer.write(clause, context)
-                    part, statements, chances = replace(part, by="model"), lines.statements, lines.chances
+                    title = f"{heading} {lead}" if lead.endswith((":", "：", "?")) else heading
+                    before = Before(names, here, last, title, has_goals and has_any(mood, LEXICON.wishes))
+                    guess = self._by_analogy(clause, before)
+                    statements, chances = guess.statements, guess.chances
+                    forms = in_mood(self.vocabulary.open_forms(f"{heading} {lead} {clause}"), clause, mood, has_wished)
+                    near = [name for each in reversed(here) for name in each.names()]
+                    view = _trimmed([*shown, *unshown[-_MOST_CAUGHT_UP:]])
+                    context = Context(tuple(view), tuple(said), names, forms, near, lead[-_MAX_LEAD_CHARACTERS:], seed)
                     self._contexts.setdefault(span, (index, context))
+                    if seed is not None or not self._is_sure(clause, guess, names):
+                        self.progress(f"Reading sentence {index - indices[0] + 1} of {len(indices)}")
+                        better = self._better(clause, guess, self.writer.write(clause, context), names)
+                        part, statements, chances = replace(part, by="model"), better.statements, better.chances
+                        guess, shown, unshown = better, view, []
                     # A clause with nothing under it is not shown, since the model would copy that.
-                    shown += [lines.shown] if statements else []
+                    unshown += [guess.shown] if statements else []
                     if statements and said and statements[-1].form.is_goal != said[-1].form.is_goal:
                         shapes = []
-                    if not self._left(clause, statements, names) and (shape := learn_shape(clause, statements)):
+                    is_whole = all(chances) and not self._left(clause, statements, names)
+                    if is_whole and (shape := learn_shape(clause, statements)):
                         shapes = [shape, *shapes[:_MOST_SHAPES]]
                 # The same words can mean something else under a new heading, or once the goal has begun.
                 is_wish = has_goals and has_any(clause, LEXICON.wishes)
@@ -84,7 +95,29 @@ class StepwiseReader:
                 claims += self._claims(reading, part, span, statements, chances)
                 said += statements
                 names.add(statements)
+            last = [each.statement for each in claims] or last
             yield replace(part, claims=tuple(claims))
+
+    def _by_analogy(self, clause: str, before: Before) -> Lines:
+        statements, slips = Analogy(clause, before, self.vocabulary, self.folder).read()
+        if len(self._left(clause, statements, before.names)) + slips > _MOST_LOOSE + len(statements):
+            statements = []
+        return Lines(Passage(clause, statements), statements, [0.0 if slips else 1.0] * len(statements))
+
+    def _is_sure(self, clause: str, guess: Lines, names: Names) -> bool:
+        """Where the examples fit closely and no name or time is left over, the model has nothing to add."""
+        left = self._left(clause, guess.statements, names)
+        return bool(guess.statements) and all(guess.chances) and not owed(clause, left, self.vocabulary, names)
+
+    def _better(self, clause: str, guess: Lines, written: Lines, names: Names) -> Lines:
+        """Two readings that agree settle a loose fit. Two that differ, and explain as much, have to be confirmed."""
+        if meaning(guess.statements) == meaning(written.statements):
+            return written
+        lefts = [self._left(clause, each.statements, names) for each in (guess, written)]
+        guessed, wrote = ((len(owed(clause, left, self.vocabulary, names)), len(left)) for left in lefts)
+        if wrote > guessed or wrote[1] > _MOST_LOOSE + len(written.statements):
+            return guess
+        return written if wrote < guessed or not guess.statements else replace(guess, chances=[0.0] * len(guess.statements))
 
     def mend(self, reading: Reading, findings: Sequence[Finding]) -> Reading:
         """The first change that leaves fewer objections or, with as many, fewer words unexplained."""

@@ -13,6 +13,7 @@ from llmp.domain.values import TIME_KINDS
 from llmp.errors import InputError
 from llmp.language.lexicons import LEXICON
 from llmp.language.words import fold, has_any, singular
+from llmp.reading.frames import Frame, learn_frames, worded
 from llmp.reading.matching import Filler, Match, Word, match, words_in
 
 PROPER_NAME = "<name>"
@@ -20,6 +21,7 @@ NEUTRAL, MARKED, PRONOUNS, WISHES = (
     frozenset(map(singular, words))
     for words in (LEXICON.neutral, LEXICON.marked | LEXICON.negations, LEXICON.pronouns, LEXICON.wishes)
 )
+
 
 _CHOICE = re.compile(r"\[([^\[\]]*)\]")
 # A word points to a form if this share of the wordings that have it are of that form.
@@ -39,10 +41,29 @@ class Vocabulary:
     kinds: set[str]
     words: dict[tuple[frozenset[str], bool], set[str]] = field(default_factory=lambda: defaultdict(set))
     asides: list[tuple[set[str], bool]] = field(default_factory=list)
+    statings: list[set[str]] = field(default_factory=list)
     links: dict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
     keys: dict[str, set[str]] = field(default_factory=dict)
     stated: set[str] = field(default_factory=set)
     signals: dict[str, set[str]] = field(default_factory=dict)
+    speaker: str = ""
+    nouns: dict[str, frozenset[str]] = field(default_factory=dict)
+    heads: set[str] = field(default_factory=set)
+    unnamed: dict[str, str] = field(default_factory=dict)
+    frames: list[Frame] = field(default_factory=list)
+
+    @cached_property
+    def shares(self) -> dict[str, float]:
+        """How common each word is in the examples."""
+        counts: dict[str, float] = defaultdict(float)
+        for gap in (gap for frame in self.frames for gap in frame.gaps):
+            for word, count in gap.words.items():
+                counts[word] += count if word else 0
+        total = sum(counts.values())
+        return {word: count / total for word, count in counts.items()}
+
+    def is_kind(self, noun: str, types: frozenset[str]) -> bool:
+        return not self.nouns[noun].isdisjoint(types)
 
     @cached_property
     def has_times(self) -> bool:
@@ -70,7 +91,8 @@ class Vocabulary:
         slotless = (self.signals[form.name] for form in self.forms if not form.slots)
         if any((words - WISHES) & keys for keys in slotless) or (is_beside_facts and words & WISHES):
             return False
-        is_telling = bool(words - MARKED - PRONOUNS - (self.stated - WISHES))
+        telling = words - MARKED - PRONOUNS
+        is_telling = bool(telling & WISHES) or (bool(telling) and not any(telling <= its for its in self.statings))
         return is_telling and any(words <= its | WISHES and negated == is_negated for its, negated in self.asides)
 
     def misled(self, found: Match) -> list[Word]:
@@ -109,10 +131,12 @@ def learn_vocabulary(folder: DomainFolder, lessons: Sequence[Passage] = ()) -> V
     for number, example in enumerate(examples):
         names = frozenset(each.form.name for each in example.statements)
         remarks: dict[bool, set[str]] = defaultdict(set)
+        learned.statings += [set()] if names else []
         for sentence in variants(example.sentence) if number < len(bank) else [example.sentence]:
             found, is_negated = match(sentence, example.statements), has_any(sentence, LEXICON.negations)
             words = {PROPER_NAME if is_proper(word, sentence) else singular(word.text) for word in found.left}
             (learned.words[names, is_negated] if names else remarks[is_negated]).update(words)
+            learned.statings[-1:] = [learned.statings[-1] | words] if names else learned.statings[-1:]
             for link, (filler, *others) in found.links:
                 for each in () if others and filler.statement.form == others[0].statement.form else (filler, *others):
                     learned.links[each.statement.form.name, each.slot.name].add(fold(link.text))
@@ -121,7 +145,26 @@ def learn_vocabulary(folder: DomainFolder, lessons: Sequence[Passage] = ()) -> V
         learned.asides += [(words, is_negated) for is_negated, words in remarks.items()]
     learned.stated = set[str]().union(*learned.words.values())
     _learn_keys(learned, ways)
+    _learn_nouns(learned, folder, bank)
+    worked = [[Passage(way, each.statements) for way in variants(each.sentence)] for each in examples]
+    learned.frames = learn_frames([*worked, *(each for form in forms for each in worded(form))])
+    names_shown = (name for each in examples for statement in each.statements for name in statement.names())
+    learned.heads = {singular(name.split()[-1]) for name in names_shown if name[0].isupper() and name.split()[-1].islower()}
+    learned.speaker = folder.speaker or ""
     return learned
+
+
+def _learn_nouns(learned: Vocabulary, folder: DomainFolder, bank: Sequence[Passage]) -> None:
+    """The words for a type are its name, and those that an example gives as choices beside that: [truck|van]."""
+    nouns = {kind: {kind} for kind in learned.kinds}
+    for choice in {choice for each in bank for choice in _CHOICE.findall(each.sentence)}:
+        words = [singular(each) for each in choice.split("|")]
+        if words[0] in learned.kinds:
+            for word in (each for each in words if each.isalpha() and (each == "one" or each not in MARKED | NEUTRAL | PRONOUNS)):
+                nouns.setdefault(word, set()).update({words[0]} if word not in learned.kinds else ())
+    learned.nouns = {word: frozenset(kinds) for word, kinds in nouns.items()}
+    left_out = {s.types[0] for form in learned.forms for t in form.templates for s in form.slots if s not in t.slots}
+    learned.unnamed = {word: kind for word, kinds in nouns.items() for kind in kinds & left_out if word != "one"}
 
 
 def _learn_keys(learned: Vocabulary, ways: Mapping[str, list[set[str]]]) -> None:

@@ -7,6 +7,11 @@ CHINESE = Lexicon(
     copulas=words("在"),
     pronouns=words("它 他 她"),
     speaker=words("我"),
+    pointers=words("它 他 她"),
+    list_joints=words("和 与 及 跟"),
+    exceptions=words("除"),
+    modals=words("必 须 得 别 准 许 才"),
+    particles=words("在 把 是 都"),
     neutral=words("的 了 是 在 有 和 与 及 也 就 请 我 们 你 个 这 那 一 吧 呢 吗 啊 着 里 把"),
     negations=words("不 没 别 无 勿 未"),
     marked=words("都 每 除 只 先 后 前 再 又 才 或 另 其 半 倍 已 原"),
@@ -26,9 +31,6 @@ CHINESE = Lexicon(
         """
     ),
 )
-
-# No name holds one of these.
-PARTICLES = words("在 把 是 都")
 
 DIGITS = dict(zip("零一二三四五六七八九", range(10), strict=True)) | {"两": 2, "〇": 0}
 POWERS = {"十": 10, "百": 100, "千": 1000}

@@ -28,6 +28,19 @@ ENGLISH = Lexicon(
     plural_verbs=words("are both all each sit stand rest lie go need have remain"),
     pronouns=words("it its it's they they're them their he he's she she's him her his these those"),
     speaker=words("i i'm i've i'll i'd me my myself"),
+    possessives=words("my our your"),
+    pointers=words("it it's that that's he he's she she's him her they they're them both these those"),
+    plurals=words("they they're them both all these those"),
+    relatives=words("which who"),
+    list_joints=words("and"),
+    modals=words(
+        """
+        must mustn't should shouldn't shall ought will won't would wouldn't can't cannot may until till unless before
+        while whenever
+        """
+    ),
+    exceptions=words("except but apart other excluding save"),
+    places=words("in at on to for"),
     neutral=words(
         """
         a an the is are am be being this that that's there there's here here's which who and also too as well so of in
@@ -132,5 +145,7 @@ PLACINGS = words("in at")
 FILLERS = words("The of")
 # A line that ends in one of these goes on.
 OPEN_ENDS = words("a of")
+# A word with one of these endings is seldom a noun.
+NO_NOUNS = ("ed", "ly")
 # The ending of a plural, and that of its singular.
 PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))

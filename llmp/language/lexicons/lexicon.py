@@ -16,11 +16,23 @@ class Lexicon:
     plural_verbs: Words = frozenset()
     pronouns: Words = frozenset()
     speaker: Words = frozenset()
+    possessives: Words = frozenset()
+    # Words that stand for a name said before, those of them that stand for several, and those for the very last.
+    pointers: Words = frozenset()
+    plurals: Words = frozenset()
+    relatives: Words = frozenset()
+    list_joints: Words = frozenset()
+    # No name holds one of these.
+    particles: Words = frozenset()
     # Words that say nothing by themselves, and words that always say something.
     neutral: Words = frozenset()
     negations: Words = frozenset()
     marked: Words = frozenset()
     directions: Words = frozenset()
+    # Words that say what has to happen or in which order, and words that leave something out.
+    modals: Words = frozenset()
+    exceptions: Words = frozenset()
+    places: Words = frozenset()
     # Words that point at a whole list, that pair two lists up, and that only bring things in.
     totals: Words = frozenset()
     pairings: Words = frozenset()
