@@ -28,10 +28,11 @@ from llmp.reading.vocabulary import MARKED, NEUTRAL, WISHES, Vocabulary
 _BEAM, _BEAM_BETWEEN, _MARGIN, _MOST_TOKENS = 120, 4, 16, 400
 # The share of a word that no example has, and the odds that a frame takes a word that it was never seen with.
 _RARE, _FOREIGN, _MISLEADING = 2e-4, 0.12, 0.005
+_LOST_SIGNAL = 3.0
 _REPEATED, _LISTED, _DIGRESSION, _LOST = 1.5, -0.5, 2.0, 0.5
-_CUT_EDGE, _CUT_INSIDE, _CUT_AGAIN, _NO_CUE, _RUN_ON = 2.5, 5.0, 1.0, 9.0, 4.0
+_CUT_EDGE, _CUT_INSIDE, _CUT_AGAIN, _NO_CUE, _RUN_ON = 1.7, 3.5, 1.0, 9.0, 4.0
 _PRONOUN, _OLDER, _NO_SUBJECT, _NO_OBJECT = -3.0, 0.7, 0.7, 3.0
-_CHANGE_OF_MOOD, _CLASH, _CLOSE, _LOOSE, _MID_SENTENCE, _LOST_TIME = 1.0, 4.5, 1.5, 2.8, 2.0, 1.5
+_CHANGE_OF_MOOD, _CLASH, _CLOSE, _LOOSE, _MID_SENTENCE, _LOST_TIME = 1.0, 4.5, 2.3, 2.8, 2.0, 1.5
 
 Filler = tuple[str, ...]
 
@@ -50,11 +51,19 @@ class Before:
     is_wished: bool
 
 
+class Fit(NamedTuple):
+    """`slips` counts the places where no example goes as the clause does. A close rival reading counts as one."""
+
+    statements: list[Statement]
+    slips: int
+    cost: float
+
+
 class _Path(NamedTuple):
     """`fillers` and `words` are those of the open `frame`, which began at `start`.
 
     `word` is the last one of the current gap or, between frames, the last one skipped. It is None after a name that was
-    left out. `slips` counts the places where no example goes as the path does.
+    left out.
     """
 
     cost: float
@@ -84,12 +93,11 @@ class Analogy:
             if self._is_repeated(frame, ()) or self._lacking(frame, set(self._keys)) < _NO_CUE - 1
         }
 
-    def read(self) -> tuple[list[Statement], int]:
-        """The statements, and how many slips it took to find them. A close rival counts as one."""
+    def read(self) -> Fit:
         best, *others = sorted(self._search(), key=lambda each: each.cost)
         rivals = (each for each in others if each.cost < best.cost + _CLOSE and each.done)
         is_close = any(meaning(each.done) != meaning(best.done) for each in rivals)
-        return self._tidied(best.done), best.slips + is_close
+        return Fit(self._tidied(best.done), best.slips + is_close, best.cost)
 
     def _search(self) -> Iterator[_Path]:
         """The paths that reach the clause's end, the cheapest first."""
@@ -115,8 +123,11 @@ class Analogy:
         is_silent = is_break or (word in NEUTRAL and word not in LEXICON.places and not path.word)
         # Frames follow each other. Other talk comes in stretches, and most often ends at a mark.
         cost = _DIGRESSION * (not is_silent and not path.word) - is_break
+        cost += _LOST_SIGNAL * (word in self._vocabulary.slotless_signals)
+        cost += _DIGRESSION * (self._tokens[path.at].is_opened and path.word in LEXICON.places and word not in self._vocabulary.shares)
         cost += _LOST * (path.at in self._mentions.firm) + _LOST_TIME * (path.at in self._mentions.timed)
         yield path._replace(cost=path.cost + cost, at=path.at + 1, word=EDGE if is_silent else word)
+        is_plural = any(fold(each.text) in LEXICON.plurals for each in self._tokens[path.at : path.at + 1 + is_break])
         runs_on = not (is_break or self._is_break(path.at - 1))
         for frame, cost in self._frames.items():
             cost = (_REPEATED if self._is_repeated(frame, path.done) else cost) + _DIGRESSION / 2 * bool(path.word)
@@ -125,7 +136,7 @@ class Analogy:
                 yield self._with_word(opened, frame)
             if frame.holes:
                 yield from self._fill(self._closed(opened, frame), frame)
-                cost, is_plural = _NO_SUBJECT + _RUN_ON * runs_on, fold(self._tokens[path.at].text) in LEXICON.plurals
+                cost = _NO_SUBJECT + _RUN_ON * runs_on
                 for each in self._borrow(opened, frame, cost, self._this_sentence(path), is_plural):
                     yield each._replace(word=None, slips=each.slips + (runs_on and self._is_repeated(frame, path.done)))
 
@@ -144,7 +155,7 @@ class Analogy:
 
     def _with_word(self, path: _Path, frame: Frame) -> _Path:
         word, gap = self._keys[path.at], frame.gaps[len(path.fillers)]
-        is_telling = path.at in self._mentions.firm or word in MARKED or word in LEXICON.directions | LEXICON.places
+        is_telling = path.at in self._mentions.firm or word in self._vocabulary.slotless_signals or word in MARKED or word in LEXICON.directions | LEXICON.places
         odds = gap.chance(path.word, word) / (self._vocabulary.shares.get(word, 0) + _RARE)
         cost = -log(odds + (_MISLEADING if is_telling or not word[0].isalnum() else _FOREIGN))
         is_slip = not odds and is_telling and word not in NEUTRAL and bool(frame.layout)
@@ -231,7 +242,7 @@ class Analogy:
         is_bare = not (words or is_repeated or all(gap.may_end(EDGE) for gap in frame.gaps))
         slips = path.slips + (cost > _LOOSE or is_bare)
         # Only a clause's first frame, or one that is used again, does without words.
-        cost += _RUN_ON * bool(path.start and len(frame.holes) > 1 and not (words or is_repeated))
+        cost += 1.5 * _RUN_ON * bool(path.start and len(frame.holes) > 1 and not (words or is_repeated))
         statements, earlier = tuple(frame.statements(path.fillers)), self._this_sentence(path)
         is_wished = self._before.is_wished or any(each.form.is_goal for each in earlier)
         is_wished |= not WISHES.isdisjoint(self._keys[: path.start])
@@ -247,8 +258,9 @@ class Analogy:
         elif statements[-1].form.is_goal and not is_wished and not was_goal:
             cost += _CHANGE_OF_MOOD * (1 + 2 * words.issubset(NEUTRAL | LEXICON.directions) + 2 * is_present)
             cost += _MID_SENTENCE * bool(earlier and words.isdisjoint(WISHES | {"to"}))
-        may_clash = (each for each in statements if was_goal or each.form.settles[:1] != ("start",))
-        cost += _CLASH * any(self._is_settled(each, path) for each in may_clash)
+        # Two starts for one thing are for the user to settle, so a reading that avoids them stays in doubt.
+        clashes = [each.form.settles[0] for each in statements if self._is_settled(each, path)]
+        cost += 0 if not clashes else 0.9 * _CLOSE if clashes == ["start"] and not was_goal else _CLASH
         return _Path(path.cost + cost, path.at, (*path.done, *statements), slips)
 
     def _as_wish(self, statement: Statement, path: _Path) -> Statement | None:

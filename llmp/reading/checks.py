@@ -12,7 +12,7 @@ from llmp.language.clauses import split_clauses
 from llmp.language.lexicons import LEXICON
 from llmp.language.numbers import whole_number
 from llmp.language.ranges import spell_out
-from llmp.language.words import WORD, fold, has_any, name_key
+from llmp.language.words import WORD, fold, has_any, is_retraction, name_key
 from llmp.reading.claims import Claim, Finding, Reading, Span, Unread
 from llmp.reading.coverage import Names, unexplained
 from llmp.reading.matching import Filler, Word, fillers_of, match, stems
@@ -20,6 +20,7 @@ from llmp.reading.values import stated_times, value_spans
 from llmp.reading.vocabulary import Vocabulary
 
 _NUMBERS = re.compile(r"\d+")
+_PHRASE = 5
 
 
 def clauses_of(reading: Reading, span: Span, has_times: bool) -> list[Span]:
@@ -93,8 +94,7 @@ def check_small(
         if unread:
             quoted = '", "'.join(reading.words(span) for span in unread)
             question = _left_out(part.sentence) if not part.claims else _left_out(part.sentence, quoted)
-            # A plan that may break a rule is not worth confirming.
-            is_rule = not part.claims and has_any(part.sentence, LEXICON.modals) and part.sentence[-1] not in "?？"
+            is_rule = part.sentence[-1] not in "?？" and any(_may_be_rule(reading.words(span)) for span in unread)
             yield Finding(index, question, unread=tuple(Unread(span, "unknown") for span in unread), blocks=is_rule)
         before = Names()
         for claim in part.claims:
@@ -104,6 +104,11 @@ def check_small(
                 yield Finding(index, _meant(part.sentence, claim))
             before.add([claim.statement])
         earlier.add(part.statements)
+
+
+def _may_be_rule(words: str) -> bool:
+    """A whole phrase on what has to happen, or one that takes something back. A plan without it is not worth showing."""
+    return len(WORD.findall(words)) >= _PHRASE and (has_any(words, LEXICON.modals) or is_retraction(words))
 
 
 def _is_grounded(claim: Claim, text: str, sentence: str, before: Names, earlier: Names, vocabulary: Vocabulary) -> bool:

@@ -122,7 +122,8 @@ def with_known_names(statement: Statement, clause: str, names: Names, vocabulary
             if names.types_of(known) & set(slot.types) and known not in statement.names()
             if own <= (its := set(stems(known))) or (its < own and (own - its <= beside or is_pieced_together))
         ]
-        is_plural = len(alike) == 1 and singular(name) == singular(alike[0])
+        is_counted = any(each.value_kind == "count" for each in statement.form.slots)
+        is_plural = len(alike) == 1 and singular(name) == singular(alike[0]) and not is_counted
         if len(alike) == 1 and not is_plural:
             both = [statement, statement.with_words({name: alike[0]})]
             if own > set(stems(alike[0])) or len(match(clause, both).left) == len(match(clause, both[:1]).left):

@@ -19,10 +19,10 @@ _MOST_TOKENS = 6
 _IS_HAN = re.compile(f"[{HAN}]")
 _IS_LABEL = re.compile(r"\d|\b[A-Z]$")
 # Costs are logarithms of odds, against words that name nothing: below zero speaks for a name or a value.
-_KNOWN, _SHORTENED, _TIME, _NUMBER = -4.5, -2.5, -5.0, -3.0
-_PROPER, _OPENED, _STRANGE, _TAUGHT = -3.0, -1.2, -0.8, 1.5
+_KNOWN, _SHORTENED, _TIME, _NUMBER = -5.8, -3.3, -5.0, -3.0
+_PROPER, _OPENED, _STRANGE, _TAUGHT = -3.0, -1.2, -0.8, 2.3
 # A further word of a name.
-_MORE_PROPER, _MORE_STRANGE, _MORE_TAUGHT, _MORE_HAN, _JOINED = -1.5, 0.4, 2.0, -0.5, 2.0
+_MORE_PROPER, _MORE_STRANGE, _MORE_TAUGHT, _MORE_HAN, _JOINED = -1.5, 1.2, 2.8, -0.5, 2.0
 _UNLIKE, _BARE_NUMBER = 4.0, 4.0
 
 

@@ -1,11 +1,15 @@
 """Choose the domain that a task belongs to."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import log
 
 from llmp.domain.folder import DomainFolder
 from llmp.errors import UnavailableError
+from llmp.language.sentences import split_sentences
+from llmp.language.words import singular, words_of
 from llmp.llm.profile import profile_of
 from llmp.llm.protocol import Message, Model, Request
 from llmp.prompts import prompt
@@ -13,8 +17,8 @@ from llmp.reading.grammar import choice_grammar
 from llmp.reading.typed import as_typed
 
 _NONE = "other"
-# The probability that makes a second choice worth a reading.
-_RIVAL = 0.05
+# How many words' worth of all domains' examples each domain's counts are smoothed with.
+_PRIOR = 5000
 _HEAD, _TAIL, _STRONG_CHARACTERS = 320, 160, 8000
 _OFF_TOPIC = ("What is the tallest mountain in Chile?", "Draft a thank-you note to my neighbour for the plums.")
 
@@ -54,8 +58,41 @@ def pick_domains(text: str, folders: Sequence[DomainFolder], model: Model) -> It
         raise UnavailableError(f"The model's reply {cause}. Name the domain with --domain, or try another model.")
     if named[0] == _NONE:
         return
-    yield by_name[named[0]]
-    if (others := [name for name in by_name if name != named[0]]) and (reply.confidence or 1.0) < 1 - _RIVAL:
-        second = model.complete(replace(request, grammar=choice_grammar(others)))
-        if second.text in others and (second.confidence or 0.0) >= _RIVAL:
-            yield by_name[second.text]
+    yield from [by_name[named[0]]] if is_strong else _by_examples(excerpt, folders, by_name[named[0]])
+
+
+def _by_examples(text: str, folders: Sequence[DomainFolder], picked: DomainFolder) -> list[DomainFolder]:
+    """A small model confuses neighbouring domains, so its pick stands beside those whose examples have the text's words.
+
+    Where these differ, the one whose examples fit the clauses best comes first.
+    """
+    lines = {each.name: [each.summary, *each.example_bank.splitlines()] for each in folders}
+    counts = {name: Counter(word for line in its for word in _words(line)) for name, its in lines.items()}
+    usual = {word: sum(its[word] / its.total() for its in counts.values()) / len(counts) for word in _words(text)}
+
+    def likelihood(folder: DomainFolder) -> float:
+        its = counts[folder.name]
+        return sum(log((its[w] + _PRIOR * share) / (its.total() + _PRIOR)) for w, share in usual.items() if share)
+
+    likeliest = sorted((each for each in folders if each.example_bank), key=likelihood, reverse=True)[:2]
+    if not picked.example_bank or likeliest[0] is picked:
+        return [picked]
+    rivals = {each.name: each for each in (picked, *likeliest)}.values()
+    return sorted(rivals, key=lambda folder: _cost(text, folder))[:2]
+
+
+def _cost(text: str, folder: DomainFolder) -> float:
+    from llmp.reading.analogy import Analogy, Before
+    from llmp.reading.coverage import Names
+    from llmp.reading.vocabulary import learn_vocabulary
+
+    vocabulary, before, cost = learn_vocabulary(folder), Before(Names(), [], [], "", is_wished=False), 0.0
+    for sentence in split_sentences(text):
+        fit = Analogy(sentence.text, before, vocabulary, folder).read()
+        before.names.add(fit.statements)
+        before, cost = replace(before, last=fit.statements or before.last), cost + fit.cost * bool(fit.statements)
+    return cost
+
+
+def _words(text: str) -> set[str]:
+    return set(map(singular, words_of(text)))

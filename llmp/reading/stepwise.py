@@ -99,7 +99,7 @@ class StepwiseReader:
             yield replace(part, claims=tuple(claims))
 
     def _by_analogy(self, clause: str, before: Before) -> Lines:
-        statements, slips = Analogy(clause, before, self.vocabulary, self.folder).read()
+        statements, slips, _ = Analogy(clause, before, self.vocabulary, self.folder).read()
         if len(self._left(clause, statements, before.names)) + slips > _MOST_LOOSE + len(statements):
             statements = []
         return Lines(Passage(clause, statements), statements, [0.0 if slips else 1.0] * len(statements))
@@ -115,7 +115,8 @@ class StepwiseReader:
             return written
         lefts = [self._left(clause, each.statements, names) for each in (guess, written)]
         guessed, wrote = ((len(owed(clause, left, self.vocabulary, names)), len(left)) for left in lefts)
-        if wrote > guessed or wrote[1] > _MOST_LOOSE + len(written.statements):
+        repeats = wrote[1] and all(names.settles(each, ()) for each in written.statements) and not is_retraction(clause)
+        if wrote > guessed or repeats or wrote[1] > _MOST_LOOSE + len(written.statements):
             return guess
         return written if wrote < guessed or not guess.statements else replace(guess, chances=[0.0] * len(guess.statements))
 

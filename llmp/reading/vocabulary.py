@@ -62,6 +62,11 @@ class Vocabulary:
         total = sum(counts.values())
         return {word: count / total for word, count in counts.items()}
 
+    @cached_property
+    def slotless_signals(self) -> set[str]:
+        """What a form without slots says leaves no name behind, so only its own words show that it is missing."""
+        return set[str]().union(*(self.signals[form.name] for form in self.forms if not form.slots))
+
     def is_kind(self, noun: str, types: frozenset[str]) -> bool:
         return not self.nouns[noun].isdisjoint(types)
 
@@ -87,9 +92,7 @@ class Vocabulary:
 
     def is_aside(self, words: set[str], is_negated: bool, is_beside_facts: bool) -> bool:
         """Whether one remark that changes nothing has all these words, and they could not just as well state a fact."""
-        # What a form without slots says leaves no name behind, so only its own words show that it is missing.
-        slotless = (self.signals[form.name] for form in self.forms if not form.slots)
-        if any((words - WISHES) & keys for keys in slotless) or (is_beside_facts and words & WISHES):
+        if (words - WISHES) & self.slotless_signals or (is_beside_facts and words & WISHES):
             return False
         telling = words - MARKED - PRONOUNS
         is_telling = bool(telling & WISHES) or (bool(telling) and not any(telling <= its for its in self.statings))
@@ -105,9 +108,6 @@ class Vocabulary:
         others = (self.links[form.name, slot.name] for slot in form.slots if slot.types == filler.slot.types)
         is_telling = word in LEXICON.directions or (word not in LEXICON.neutral and any(word in its for its in others))
         return not is_telling or word in self.links[form.name, filler.slot.name]
-
-    def is_signalled(self, form: Form, clause: str) -> bool:
-        return any(singular(word.text) in self.signals[form.name] for word in words_in(clause))
 
     def open_forms(self, text: str) -> list[Form]:
         words = {singular(word.text) for word in words_in(text)}

@@ -1,6 +1,9 @@
 import json
+from contextlib import nullcontext
+from unittest.mock import patch
 
 from llmp import pipeline
+from llmp.reading.analogy import Analogy, Fit
 from llmp.reading.options import ReadOptions
 from tests.scripted import ScriptedModel
 
@@ -10,9 +13,11 @@ ERRAND = "now: mug is in kitchen\ngoal: mug is in study"
 NO_FAULTS = '{"faults": []}'
 
 
-def read(text, *replies, domain="delivery", strong=False, **options):
+def read(text, *replies, domain="delivery", strong=False, by_analogy=False, **options):
+    """Unless `by_analogy`, no example fits any clause, so that the replies alone make the reading."""
     model = ScriptedModel(*replies, takes_grammar=not strong)
-    return pipeline.translate(text, ReadOptions(domain=domain, model=model, **options)), model
+    with nullcontext() if by_analogy else patch.object(Analogy, "read", return_value=Fit([], 0, 0)):
+        return pipeline.translate(text, ReadOptions(domain=domain, model=model, **options)), model
 
 
 def notes(*sentences, first=1):

@@ -35,8 +35,8 @@ ENGLISH = Lexicon(
     list_joints=words("and"),
     modals=words(
         """
-        must mustn't should shouldn't shall ought will won't would wouldn't can't cannot may until till unless before
-        while whenever
+        must mustn't should shouldn't shall ought will won't would wouldn't can can't cannot could may i'd we'd want
+        wants until till unless before while whenever
         """
     ),
     exceptions=words("except but apart other excluding save"),
@@ -100,10 +100,7 @@ ENGLISH = Lexicon(
         minimum minimal min minimise minimize few many possible number total overall altogether step move action
         operation time makespan length quick quickly quickest fast fastest soon soonest early earliest asap finish
         finished done complete completed all everything both whole lot get take use using keep it them they go ready
-        long wrap wrapped up through should must job delivered deliver manage count, solve problem puzzle game exercise
-        scenario situation task consider considering compare various several different option schedule plan pick
-        picking choose choosing best one optimise optimize goal objective aim by help need can could would some work
-        out find it, goal objective aim target task job want need like i'd we'd should must achieve reach get end up
+        long wrap wrapped up through should must job delivered deliver manage count, goal objective aim target task job want need like i'd we'd should must achieve reach get end up
         final desired new specific certain particular arrangement configuration layout state setup position order
         rearrange reorganise reorganize move transport deliver them their it destination what how look way such is
         result into, initial initially current currently now right start starting begin present moment state setup set
