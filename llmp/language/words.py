@@ -75,6 +75,18 @@ def mentions(text: str, names: Iterable[str]) -> list[str]:
     return found
 
 
+def with_spaces(text: str, names: Iterable[str]) -> str:
+    """Puts back a space that was left out between a name and a word of grammar, as in "Annis busy"."""
+    capitalised = {name for name in names if name.istitle()}
+
+    def spaced(found: re.Match[str]) -> str:
+        word = found[0]
+        cuts = (at for at in range(3, len(word)) if word[:at] in capitalised and word[at:] in LEXICON.function_words)
+        return word if word in capitalised else next((f"{word[:at]} {word[at:]}" for at in cuts), word)
+
+    return WORD.sub(spaced, text)
+
+
 def yes_or_no(answer: str) -> bool | None:
     word = fold(answer).strip(" .!。！")
     return True if word in LEXICON.yes else False if word in LEXICON.no else None

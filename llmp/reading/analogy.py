@@ -122,7 +122,7 @@ class Analogy:
         word, is_break = self._keys[path.at], self._is_break(path.at)
         is_silent = is_break or (word in NEUTRAL and word not in LEXICON.places and not path.word)
         # Frames follow each other. Other talk comes in stretches, and most often ends at a mark.
-        cost = _DIGRESSION * (not is_silent and not path.word) - is_break
+        cost = _DIGRESSION * (not is_silent and not path.word) - (is_break and word != "with")
         cost += _LOST_SIGNAL * (word in self._vocabulary.slotless_signals)
         cost += _DIGRESSION * (self._tokens[path.at].is_opened and path.word in LEXICON.places and word not in self._vocabulary.shares)
         cost += _LOST * (path.at in self._mentions.firm) + _LOST_TIME * (path.at in self._mentions.timed)
@@ -157,7 +157,7 @@ class Analogy:
         word, gap = self._keys[path.at], frame.gaps[len(path.fillers)]
         is_telling = path.at in self._mentions.firm or word in self._vocabulary.slotless_signals or word in MARKED or word in LEXICON.directions | LEXICON.places
         odds = gap.chance(path.word, word) / (self._vocabulary.shares.get(word, 0) + _RARE)
-        cost = -log(odds + (_MISLEADING if is_telling or not word[0].isalnum() else _FOREIGN))
+        cost = -log(odds + (_MISLEADING if is_telling else _FOREIGN if word[0].isalnum() else _FOREIGN / 4))
         is_slip = not odds and is_telling and word not in NEUTRAL and bool(frame.layout)
         words = (*path.words, word) if odds or word in NEGATIONS else path.words
         return path._replace(cost=path.cost + cost, at=path.at + 1, word=word, words=words, slips=path.slips + is_slip)

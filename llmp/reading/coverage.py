@@ -81,6 +81,7 @@ def unexplained(clause: str, statements: Sequence[Statement], vocabulary: Vocabu
     # "We have one saw and a lathe" says no more than that these exist.
     ones = {word for word, after in pairwise(found.words) if whole_number(word.text) == 1 and after in named}
     introduces = not statements and (ones or has_any(clause, LEXICON.introductions))
+    is_heading = clause.endswith((":", "："))
     firm, loose = [word for word in vocabulary.misled(found) if word in found.left], []
     for word in found.left:
         key = singular(word.text)
@@ -99,12 +100,12 @@ def unexplained(clause: str, statements: Sequence[Statement], vocabulary: Vocabu
             loose.append(word)
     for _, group in groupby(loose, lambda word: len(_MARK.findall(clause, 0, word.start))):
         words = list(group)
-        firm += [] if vocabulary.is_aside({singular(w.text) for w in words}, is_negated, bool(statements)) else words
+        firm += [] if vocabulary.is_aside({singular(w.text) for w in words}, is_negated, bool(statements), is_heading) else words
     return sorted(set(firm), key=lambda word: word.start)
 
 
 def owed(clause: str, left: Sequence[Word], vocabulary: Vocabulary, names: Names) -> list[Word]:
-    """Those of the words that are surely names or times, as "shed" is in "from the shed"."""
+    """Those of the words that surely belong in a statement: names, as in "from the shed", times and signals."""
     times, named = stated_times(clause) if vocabulary.has_times else [], names.among(left)
     return [
         word
@@ -113,6 +114,7 @@ def owed(clause: str, left: Sequence[Word], vocabulary: Vocabulary, names: Names
         or is_label(word, clause)
         or is_proper(word, clause)
         or word.touches(times)
+        or singular(word.text) in vocabulary.slotless_signals
         or (_PLACED.search(clause, 0, word.start) and singular(word.text) not in vocabulary.known)
     ]
 

@@ -21,7 +21,7 @@ EDGE = ""
 NEGATIONS, MARKED = (frozenset(map(singular, each)) for each in (LEXICON.negations, LEXICON.marked))
 
 _MARKS = re.compile(r"[,;:()+&/→，、：（）–—-]")
-_PLAIN_MARKS = str.maketrans("，、：（）–—;&+", ",,:()--,,,")
+_PLAIN_MARKS = str.maketrans("，、：（）()–—;&+", ",,:,,,,--,,,")
 _MOST_HOLES, _IN_TURN, _TELLING, _FEW = 4, 0.7, 2, 4
 _SAMPLES = {"count": "7", "decimal": "7", "duration": "7 min", "period": "7am to 8am", "time": "7am", "moment": "7am"}
 
@@ -115,6 +115,8 @@ def tokens_of(text: str) -> list[Token]:
         if fold(word) in LEXICON.articles | LEXICON.possessives and word != "A":
             is_opened = True
             continue
+        if fold(word) == "not" and tokens and tokens[-1].key == "can":
+            word, start = "cannot", tokens.pop().start
         cut = 2 * (word.endswith("'s") and not is_function_word(word))
         tokens.append(Token(singular(word).translate(_PLAIN_MARKS), word[: len(word) - cut], start, end - cut, is_opened))
         tokens += [Token("is", "'s", end - cut, end, False)] if cut else []

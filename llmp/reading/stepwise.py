@@ -9,8 +9,8 @@ from llmp.domain.forms import Statement
 from llmp.domain.statements import Passage, write_readback
 from llmp.language.lexicons import LEXICON
 from llmp.language.ranges import as_row, spell_out
-from llmp.language.words import has_any, is_retraction, mentioned
-from llmp.reading.analogy import Analogy, Before
+from llmp.language.words import has_any, is_retraction, mentioned, singular, with_spaces
+from llmp.reading.analogy import Analogy, Before, Fit
 from llmp.reading.checks import clauses_of
 from llmp.reading.claims import Claim, Finding, Part, Reading, Span, meaning
 from llmp.reading.coverage import Names, owed, unexplained
@@ -68,20 +68,20 @@ class StepwiseReader:
                 if statements is None:
                     title = f"{heading} {lead}" if lead.endswith((":", "：", "?")) else heading
                     before = Before(names, here, last, title, has_goals and has_any(mood, LEXICON.wishes))
-                    guess = self._by_analogy(clause, before)
-                    statements, chances = guess.statements, guess.chances
+                    fit = self._by_analogy(clause, before)
+                    lines = _lines(clause, fit.statements, is_doubtful=False)
                     forms = in_mood(self.vocabulary.open_forms(f"{heading} {lead} {clause}"), clause, mood, has_wished)
                     near = [name for each in reversed(here) for name in each.names()]
                     view = _trimmed([*shown, *unshown[-_MOST_CAUGHT_UP:]])
                     context = Context(tuple(view), tuple(said), names, forms, near, lead[-_MAX_LEAD_CHARACTERS:], seed)
                     self._contexts.setdefault(span, (index, context))
-                    if seed is not None or not self._is_sure(clause, guess, names):
+                    if seed is not None or not self._is_sure(clause, fit, names):
                         self.progress(f"Reading sentence {index - indices[0] + 1} of {len(indices)}")
-                        better = self._better(clause, guess, self.writer.write(clause, context), names)
-                        part, statements, chances = replace(part, by="model"), better.statements, better.chances
-                        guess, shown, unshown = better, view, []
+                        lines = self._better(clause, fit, self.writer.write(clause, context), names)
+                        part, shown, unshown = replace(part, by="model"), view, []
+                    statements, chances = lines.statements, lines.chances
                     # A clause with nothing under it is not shown, since the model would copy that.
-                    unshown += [guess.shown] if statements else []
+                    unshown += [lines.shown] if statements else []
                     if statements and said and statements[-1].form.is_goal != said[-1].form.is_goal:
                         shapes = []
                     is_whole = all(chances) and not self._left(clause, statements, names)
@@ -98,27 +98,29 @@ class StepwiseReader:
             last = [each.statement for each in claims] or last
             yield replace(part, claims=tuple(claims))
 
-    def _by_analogy(self, clause: str, before: Before) -> Lines:
-        statements, slips, _ = Analogy(clause, before, self.vocabulary, self.folder).read()
-        if len(self._left(clause, statements, before.names)) + slips > _MOST_LOOSE + len(statements):
-            statements = []
-        return Lines(Passage(clause, statements), statements, [0.0 if slips else 1.0] * len(statements))
+    def _by_analogy(self, clause: str, before: Before) -> Fit:
+        fit = Analogy(with_spaces(clause, before.names.spellings.values()), before, self.vocabulary, self.folder).read()
+        is_loose = len(self._left(clause, fit.statements, before.names)) + fit.slips > _MOST_LOOSE + len(fit.statements)
+        return Fit([], 0, 0) if is_loose else fit
 
-    def _is_sure(self, clause: str, guess: Lines, names: Names) -> bool:
-        """Where the examples fit closely and no name or time is left over, the model has nothing to add."""
-        left = self._left(clause, guess.statements, names)
-        return bool(guess.statements) and all(guess.chances) and not owed(clause, left, self.vocabulary, names)
+    def _is_sure(self, clause: str, fit: Fit, names: Names) -> bool:
+        """Where the examples fit closely and leave no name, time or word of theirs, the model has nothing to add."""
+        left = self._left(clause, fit.statements, names)
+        is_known = any(singular(word.text) in self.vocabulary.stated for word in left)
+        return bool(fit.statements) and not (fit.slips or is_known or owed(clause, left, self.vocabulary, names))
 
-    def _better(self, clause: str, guess: Lines, written: Lines, names: Names) -> Lines:
+    def _better(self, clause: str, fit: Fit, written: Lines, names: Names) -> Lines:
         """Two readings that agree settle a loose fit. Two that differ, and explain as much, have to be confirmed."""
-        if meaning(guess.statements) == meaning(written.statements):
+        if meaning(fit.statements) == meaning(written.statements):
             return written
-        lefts = [self._left(clause, each.statements, names) for each in (guess, written)]
-        guessed, wrote = ((len(owed(clause, left, self.vocabulary, names)), len(left)) for left in lefts)
+        lefts = [self._left(clause, each, names) for each in (fit.statements, written.statements)]
+        fitted, wrote = ((len(owed(clause, left, self.vocabulary, names)), len(left)) for left in lefts)
         repeats = wrote[1] and all(names.settles(each, ()) for each in written.statements) and not is_retraction(clause)
-        if wrote > guessed or repeats or wrote[1] > _MOST_LOOSE + len(written.statements):
-            return guess
-        return written if wrote < guessed or not guess.statements else replace(guess, chances=[0.0] * len(guess.statements))
+        if wrote > fitted or repeats or wrote[1] > _MOST_LOOSE + len(written.statements):
+            return _lines(clause, fit.statements, is_doubtful=bool(fit.slips))
+        if wrote < fitted or not fit.statements:
+            return written
+        return _lines(clause, written.statements if fit.slips > 1 else fit.statements, is_doubtful=True)
 
     def mend(self, reading: Reading, findings: Sequence[Finding]) -> Reading:
         """The first change that leaves fewer objections or, with as many, fewer words unexplained."""
@@ -199,6 +201,10 @@ class StepwiseReader:
     def _left_in(self, reading: Reading, part: Part, span: Span, names: Names) -> list[Word]:
         statements = [each.statement for each in part.claims if each.spans[0] == span]
         return self._left(spell_out(reading.words(span), self.vocabulary.has_times), statements, names)
+
+
+def _lines(clause: str, statements: list[Statement], *, is_doubtful: bool) -> Lines:
+    return Lines(Passage(clause, statements), statements, [0.0 if is_doubtful else 1.0] * len(statements))
 
 
 def _least_chance(claims: Sequence[Claim]) -> float:

@@ -90,13 +90,14 @@ class Vocabulary:
         fitting = (words for (forms, negated), words in self.words.items() if forms <= names and negated == is_negated)
         return set[str]().union(*fitting)
 
-    def is_aside(self, words: set[str], is_negated: bool, is_beside_facts: bool) -> bool:
+    def is_aside(self, words: set[str], is_negated: bool, is_beside_facts: bool, is_heading: bool) -> bool:
         """Whether one remark that changes nothing has all these words, and they could not just as well state a fact."""
         if (words - WISHES) & self.slotless_signals or (is_beside_facts and words & WISHES):
             return False
         telling = words - MARKED - PRONOUNS
-        is_telling = bool(telling & WISHES) or (bool(telling) and not any(telling <= its for its in self.statings))
-        return is_telling and any(words <= its | WISHES and negated == is_negated for its, negated in self.asides)
+        is_telling = is_heading or bool(telling & WISHES) or not any(telling <= its for its in self.statings)
+        free = WISHES | (PRONOUNS if telling & WISHES else set())
+        return bool(telling) and is_telling and any(words <= its | free and negated == is_negated for its, negated in self.asides)
 
     def misled(self, found: Match) -> list[Word]:
         """The words that lead up to a name in a slot that they do not lead to."""
