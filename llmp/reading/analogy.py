@@ -249,10 +249,11 @@ class Analogy:
         was_goal = any(each.form.is_goal for each in earlier[-1:] or self._before.last[-1:])
         phrase = takewhile(lambda word: word not in WISHES, reversed(self._keys[max(0, path.start - 2) : path.start]))
         is_present = not LEXICON.present.isdisjoint([*words, *phrase])
-        if len(statements) == 1 and not is_present and (wish := self._as_wish(statements[0], path)):
+        wishes = tuple(filter(None, (self._as_wish(each, path) for each in statements)))
+        if len(wishes) == len(statements) and not is_present:
             # Once the goal has begun, "Oak is on Elm" may go on with it.
             if is_wished or (was_goal and self._is_settled(statements[0], path)):
-                statements, slips = (wish,), slips + (not is_wished)
+                statements, slips = wishes, slips + (not is_wished)
             else:
                 cost += _CHANGE_OF_MOOD * was_goal
         elif statements[-1].form.is_goal and not is_wished and not was_goal:

@@ -101,7 +101,7 @@ class StepwiseReader:
     def _by_analogy(self, clause: str, before: Before) -> Fit:
         fit = Analogy(with_spaces(clause, before.names.spellings.values()), before, self.vocabulary, self.folder).read()
         is_loose = len(self._left(clause, fit.statements, before.names)) + fit.slips > _MOST_LOOSE + len(fit.statements)
-        return Fit([], 0, 0) if is_loose else fit
+        return Fit([], 0, 0) if is_loose or fit.slips > _MOST_LOOSE + len(fit.statements) // 4 else fit
 
     def _is_sure(self, clause: str, fit: Fit, names: Names) -> bool:
         """Where the examples fit closely and leave no name, time or word of theirs, the model has nothing to add."""
