@@ -100,7 +100,9 @@ def check_small(
         for claim in part.claims:
             text = spell_out(" ".join(map(reading.words, claim.spans)), has_times)
             heading = reading.words(part.heading) if part.heading else ""
-            if not _is_grounded(claim, text, f"{heading} {part.sentence}", before, earlier, vocabulary):
+            sentence = f"{heading} {part.sentence}"
+            is_open = claim.statement.form in vocabulary.open_forms(sentence) or claim.statement.form not in vocabulary.forms
+            if not (is_open and _is_grounded(claim, text, sentence, before, earlier, vocabulary)):
                 yield Finding(index, _meant(part.sentence, claim))
             before.add([claim.statement])
         earlier.add(part.statements)
@@ -108,7 +110,10 @@ def check_small(
 
 def _may_be_rule(words: str) -> bool:
     """A whole phrase on what has to happen, or one that takes something back. A plan without it is not worth showing."""
-    return len(WORD.findall(words)) >= _PHRASE and (has_any(words, LEXICON.modals) or is_retraction(words))
+    said = [*map(fold, WORD.findall(words)), ""]
+    # "Would have" and "must have" speak of the past.
+    is_modal = any(word in LEXICON.modals and after not in LEXICON.perfects for word, after in pairwise(said))
+    return len(said) > _PHRASE and (is_modal or is_retraction(words))
 
 
 def _is_grounded(claim: Claim, text: str, sentence: str, before: Names, earlier: Names, vocabulary: Vocabulary) -> bool:

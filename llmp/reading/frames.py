@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -130,7 +130,7 @@ def covered(tokens: Sequence[Token], start: int, end: int) -> range:
     return range(inside[0], inside[-1] + 1) if inside else range(0)
 
 
-def learn_frames(examples: Iterable[Sequence[Passage]]) -> list[Frame]:
+def learn_frames(examples: Iterable[Sequence[Passage]], keys: Mapping[str, set[str]]) -> list[Frame]:
     """Each example comes as all its wordings. Those that order the same statements' slots alike share a frame."""
     frames: dict[Layout, Frame] = {}
     uses = []
@@ -146,11 +146,11 @@ def learn_frames(examples: Iterable[Sequence[Passage]]) -> list[Frame]:
                     frame.joints.update(each.key for a, b in pairwise(hole.runs) for each in tokens[a.stop : b.start])
                 frame.weight += 1 / len(wordings)
                 uses.append(_Use(frame, {tokens[at].key for a, b in zip(edges[::2], edges[1::2], strict=True) for at in range(a, b)}, 1 / len(wordings)))
-    _learn_cues([each for each in uses if each.frame.layout])
+    _learn_cues([each for each in uses if each.frame.layout], keys)
     return list(frames.values())
 
 
-def _learn_cues(uses: Sequence[_Use]) -> None:
+def _learn_cues(uses: Sequence[_Use], keys: Mapping[str, set[str]]) -> None:
     by_frame = defaultdict(list)
     for use in uses:
         by_frame[use.frame].append(use)
@@ -159,7 +159,7 @@ def _learn_cues(uses: Sequence[_Use]) -> None:
         others = [use for use in uses if forms.isdisjoint(form.name for form, _, _ in use.frame.layout)]
         suffixes = {singular(place.suffix[1:]) for *_, slots in frame.layout for each in slots for place in each}
         marked = MARKED & set[str]().union(*(use.words for use in own))
-        for words in (*_signs(own, others), NEGATIONS, LEXICON.exceptions, marked, suffixes):
+        for words in (*_signs(own, others), NEGATIONS, LEXICON.exceptions, marked, suffixes, *(keys.get(each, set()) for each in forms)):
             share = sum(use.weight for use in own if not use.words.isdisjoint(words)) / frame.weight
             frame.cues += [(frozenset(words), min(share, 1))] if share else []
 

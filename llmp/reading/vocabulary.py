@@ -148,7 +148,7 @@ def learn_vocabulary(folder: DomainFolder, lessons: Sequence[Passage] = ()) -> V
     _learn_keys(learned, ways)
     _learn_nouns(learned, folder, bank)
     worked = [[Passage(way, each.statements) for way in variants(each.sentence)] for each in examples]
-    learned.frames = learn_frames([*worked, *(each for form in forms for each in worded(form))])
+    learned.frames = learn_frames([*worked, *(each for form in forms for each in worded(form))], learned.keys)
     names_shown = (name for each in examples for statement in each.statements for name in statement.names())
     learned.heads = {singular(name.split()[-1]) for name in names_shown if name[0].isupper() and name.split()[-1].islower()}
     learned.speaker = folder.speaker or ""

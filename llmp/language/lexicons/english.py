@@ -39,6 +39,7 @@ ENGLISH = Lexicon(
         wants until till unless before while whenever
         """
     ),
+    perfects=words("have"),
     exceptions=words("except but apart other excluding save"),
     places=words("in at on to for"),
     neutral=words(

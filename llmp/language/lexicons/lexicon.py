@@ -29,8 +29,9 @@ class Lexicon:
     negations: Words = frozenset()
     marked: Words = frozenset()
     directions: Words = frozenset()
-    # Words that say what has to happen or in which order, and words that leave something out.
+    # Words that say what has to happen or in which order, those that turn them to the past, and exceptions.
     modals: Words = frozenset()
+    perfects: Words = frozenset()
     exceptions: Words = frozenset()
     places: Words = frozenset()
     # Words that point at a whole list, that pair two lists up, and that only bring things in.
