@@ -7,7 +7,7 @@ states nothing costs 0. As in speech, a frame may leave out a name that was just
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import count, takewhile
 from math import exp, log
@@ -15,12 +15,11 @@ from typing import NamedTuple
 
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Slot, Statement
-from llmp.domain.statements import parse_statement
 from llmp.language.lexicons import LEXICON
-from llmp.language.words import fold, name_key
+from llmp.language.words import fold
 from llmp.reading.claims import meaning
 from llmp.reading.coverage import Names
-from llmp.reading.fitting import twins
+from llmp.reading.fitting import tidied, twins
 from llmp.reading.frames import EDGE, NEGATIONS, Frame, tokens_of
 from llmp.reading.mentions import Mention, Mentions
 from llmp.reading.vocabulary import MARKED, NEUTRAL, WISHES, Vocabulary
@@ -28,11 +27,17 @@ from llmp.reading.vocabulary import MARKED, NEUTRAL, WISHES, Vocabulary
 _BEAM, _BEAM_BETWEEN, _MARGIN, _MOST_TOKENS = 120, 4, 16, 400
 # The share of a word that no example has, and the odds that a frame takes a word that it was never seen with.
 _RARE, _FOREIGN, _MISLEADING = 2e-4, 0.12, 0.005
-_LOST_SIGNAL = 3.0
-_REPEATED, _LISTED, _DIGRESSION, _LOST = 1.5, -0.5, 2.0, 0.5
-_CUT_EDGE, _CUT_INSIDE, _CUT_AGAIN, _NO_CUE, _RUN_ON = 1.7, 3.5, 1.0, 9.0, 4.0
+# Skipping words: the first of a stretch, and each name, time or signal.
+_DIGRESSION, _LOST, _LOST_TIME, _LOST_SIGNAL = 2.0, 0.5, 1.5, 3.0
+# Opening the last frame again, or any in mid-phrase, and each further member of a list.
+_REPEATED, _RUN_ON, _LISTED = 1.5, 4.0, -0.5
+# Ending a gap where no example does, and lacking a cue that all of them have.
+_CUT_EDGE, _CUT_INSIDE, _CUT_AGAIN, _NO_CUE = 1.7, 3.5, 1.0, 9.0
+# Taking a name from before.
 _PRONOUN, _OLDER, _NO_SUBJECT, _NO_OBJECT = -3.0, 0.7, 0.7, 3.0
-_CHANGE_OF_MOOD, _CLASH, _CLOSE, _LOOSE, _MID_SENTENCE, _LOST_TIME = 1.0, 4.5, 2.3, 2.8, 2.0, 1.5
+_CHANGE_OF_MOOD, _MID_SENTENCE, _CLASH = 1.0, 2.0, 4.5
+# A rival reading this near is a slip, and so are missing cues that cost this much.
+_CLOSE, _LOOSE = 2.3, 2.8
 
 Filler = tuple[str, ...]
 
@@ -97,7 +102,7 @@ class Analogy:
         best, *others = sorted(self._search(), key=lambda each: each.cost)
         rivals = (each for each in others if each.cost < best.cost + _CLOSE and each.done)
         is_close = any(meaning(each.done) != meaning(best.done) for each in rivals)
-        return Fit(self._tidied(best.done), best.slips + is_close, best.cost)
+        return Fit(tidied(best.done, self._before.names, self._vocabulary), best.slips + is_close, best.cost)
 
     def _search(self) -> Iterator[_Path]:
         """The paths that reach the clause's end, the cheapest first."""
@@ -105,9 +110,21 @@ class Analogy:
         heap, best = [(0, 0.0, next(order), _Path(0, 0))], dict[int, float]()
         while heap:
             path = heapq.heappop(heap)[-1]
-            state = (path.at, path.frame, path.fillers, path.word, path.start, *map(str, path.done[-1:] if not path.frame else ()), len(path.done))
+            state = (
+                path.at,
+                path.frame,
+                path.fillers,
+                path.word,
+                path.start,
+                *map(str, path.done[-1:] if not path.frame else ()),
+                len(path.done),
+            )
             is_far_behind = path.frame and path.cost > best.setdefault(path.at, path.cost) + _MARGIN
-            if state in seen or is_far_behind or expanded[path.at, not path.frame] >= (_BEAM if path.frame else _BEAM_BETWEEN):
+            if (
+                state in seen
+                or is_far_behind
+                or expanded[path.at, not path.frame] >= (_BEAM if path.frame else _BEAM_BETWEEN)
+            ):
                 continue
             seen.add(state)
             expanded[path.at, not path.frame] += 1
@@ -124,7 +141,9 @@ class Analogy:
         # Frames follow each other. Other talk comes in stretches, and most often ends at a mark.
         cost = _DIGRESSION * (not is_silent and not path.word) - (is_break and word != "with")
         cost += _LOST_SIGNAL * (word in self._vocabulary.slotless_signals)
-        cost += _DIGRESSION * (self._tokens[path.at].is_opened and path.word in LEXICON.places and word not in self._vocabulary.shares)
+        cost += _DIGRESSION * (
+            self._tokens[path.at].is_opened and path.word in LEXICON.places and word not in self._vocabulary.shares
+        )
         cost += _LOST * (path.at in self._mentions.firm) + _LOST_TIME * (path.at in self._mentions.timed)
         yield path._replace(cost=path.cost + cost, at=path.at + 1, word=EDGE if is_silent else word)
         is_plural = any(fold(each.text) in LEXICON.plurals for each in self._tokens[path.at : path.at + 1 + is_break])
@@ -155,7 +174,12 @@ class Analogy:
 
     def _with_word(self, path: _Path, frame: Frame) -> _Path:
         word, gap = self._keys[path.at], frame.gaps[len(path.fillers)]
-        is_telling = path.at in self._mentions.firm or word in self._vocabulary.slotless_signals or word in MARKED or word in LEXICON.directions | LEXICON.places
+        is_telling = (
+            path.at in self._mentions.firm
+            or word in self._vocabulary.slotless_signals
+            or word in MARKED
+            or word in LEXICON.directions | LEXICON.places
+        )
         odds = gap.chance(path.word, word) / (self._vocabulary.shares.get(word, 0) + _RARE)
         cost = -log(odds + (_MISLEADING if is_telling else _FOREIGN if word[0].isalnum() else _FOREIGN / 4))
         is_slip = not odds and is_telling and word not in NEUTRAL and bool(frame.layout)
@@ -237,7 +261,10 @@ class Analogy:
         is_repeated = self._is_repeated(frame, path.done) and len(frame.holes) > 1
         lacking = self._lacking(frame, words) if not is_repeated or words & LEXICON.copulas else 0
         is_negated = words & NEGATIONS and all(cues is not NEGATIONS for cues, _ in frame.cues)
-        is_lone = any(slot.shape == "ordered" and not slot.value_kind and len(each) < 2 for slot, each in zip(frame.holes, path.fillers, strict=True))
+        is_lone = any(
+            slot.shape == "ordered" and not slot.value_kind and len(each) < 2
+            for slot, each in zip(frame.holes, path.fillers, strict=True)
+        )
         cost = lacking + _NO_CUE * bool(is_negated or (is_lone and words.isdisjoint(LEXICON.exceptions)))
         is_bare = not (words or is_repeated or all(gap.may_end(EDGE) for gap in frame.gaps))
         slips = path.slips + (cost > _LOOSE or is_bare)
@@ -276,7 +303,9 @@ class Analogy:
         return -log(1 - max(missing, default=0) + exp(-_NO_CUE))
 
     def _is_break(self, at: int) -> bool:
-        return not 0 <= at < len(self._keys) or not self._keys[at][0].isalnum() or self._keys[at] in LEXICON.conjunctions
+        return (
+            not 0 <= at < len(self._keys) or not self._keys[at][0].isalnum() or self._keys[at] in LEXICON.conjunctions
+        )
 
     def _this_sentence(self, path: _Path) -> list[Statement]:
         return [*self._before.sentence, *path.done]
@@ -296,39 +325,14 @@ class Analogy:
 
     def _types(self, name: str, path: _Path) -> frozenset[str]:
         fresh = (slot.types for each in path.done for slot in each.template.slots if name in each.fillers[slot.name])
-        return frozenset(self._before.names.types_of(name) or next(fresh, ()))
+        return frozenset(self._before.names.types_of(name)) or frozenset(next(fresh, ()))
 
     def _related(self, types: frozenset[str], wanted: tuple[str, ...]) -> bool:
         return not types or any(self._folder.are_related(one, other) for one in types for other in wanted)
 
-    def _tidied(self, statements: Sequence[Statement]) -> list[Statement]:
-        """Each name has one spelling, and "the truck" in a list gets its own statement."""
-        spellings, tidied = dict(self._before.names.spellings), []
-        for each in statements:
-            each = _agreeing(each.with_words({name: spellings.setdefault(name_key(name), name) for name in each.names()}))
-            if self._vocabulary.unnamed.keys().isdisjoint(each.names()):
-                tidied.append(each)
-            else:
-                singles = (replace(one, literals=tuple(its[0] for its in one.template.wordings)) for one in each.split())
-                tidied += [parse_statement(str(one), self._vocabulary.forms) or one for one in singles]
-        return list({str(each): each for each in tidied}.values())
-
 
 def _filled(path: _Path, filler: Filler, cost: float, end: int) -> _Path:
     return path._replace(cost=path.cost + cost, at=end, fillers=(*path.fillers, filler), word=EDGE)
-
-
-def _agreeing(statement: Statement) -> Statement:
-    """The verb after a list takes its second wording, which is the plural, and after "I" the first person's."""
-    template = statement.template
-    if not template.slots or template.slots[0].value_kind:
-        return statement
-    subject, verbs = statement.fillers[template.slots[0].name], template.wordings[1]
-    others = [each for each in verbs if each.split()[:1] != verbs[0].split()[:1]]
-    if not others or (len(subject) == 1 and subject != ("I",)):
-        return statement
-    verb = next((each for each in others if " am " in each and subject == ("I",)), others[0])
-    return replace(statement, literals=(statement.literals[0], verb, *statement.literals[2:]))
 
 
 def _in_series(mention: Mention, head: Filler) -> Mention:

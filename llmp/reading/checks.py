@@ -101,7 +101,9 @@ def check_small(
             text = spell_out(" ".join(map(reading.words, claim.spans)), has_times)
             heading = reading.words(part.heading) if part.heading else ""
             sentence = f"{heading} {part.sentence}"
-            is_open = claim.statement.form in vocabulary.open_forms(sentence) or claim.statement.form not in vocabulary.forms
+            is_open = (
+                claim.statement.form in vocabulary.open_forms(sentence) or claim.statement.form not in vocabulary.forms
+            )
             if not (is_open and _is_grounded(claim, text, sentence, before, earlier, vocabulary)):
                 yield Finding(index, _meant(part.sentence, claim))
             before.add([claim.statement])
@@ -109,7 +111,7 @@ def check_small(
 
 
 def _may_be_rule(words: str) -> bool:
-    """A whole phrase on what has to happen, or one that takes something back. A plan without it is not worth showing."""
+    """A phrase on what has to happen, or one that takes something back. A plan without it is not worth showing."""
     said = [*map(fold, WORD.findall(words)), ""]
     # "Would have" and "must have" speak of the past.
     is_modal = any(word in LEXICON.modals and after not in LEXICON.perfects for word, after in pairwise(said))
@@ -128,7 +130,9 @@ def _is_grounded(claim: Claim, text: str, sentence: str, before: Names, earlier:
             continue
         is_wholly_borrowed = all(Filler(statement, slot, each) in lacking for each in statement.fillers[slot.name])
         is_all = sorted(earlier.of_type(slot.types[0])) == sorted(statement.fillers[slot.name])
-        is_only_one = is_all and has_any(text, LEXICON.plurals if statement.fillers[slot.name][1:] else LEXICON.pronouns)
+        is_only_one = is_all and has_any(
+            text, LEXICON.plurals if statement.fillers[slot.name][1:] else LEXICON.pronouns
+        )
         is_near = bool(before.types_of(words)) or set(stems(words)) <= {*stems(sentence), *vocabulary.kinds}
         if not (is_wholly_borrowed and (is_near or is_only_one)):
             return False

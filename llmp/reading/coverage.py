@@ -100,7 +100,11 @@ def unexplained(clause: str, statements: Sequence[Statement], vocabulary: Vocabu
             loose.append(word)
     for _, group in groupby(loose, lambda word: len(_MARK.findall(clause, 0, word.start))):
         words = list(group)
-        firm += [] if vocabulary.is_aside({singular(w.text) for w in words}, is_negated, bool(statements), is_heading) else words
+        firm += (
+            []
+            if vocabulary.is_aside({singular(w.text) for w in words}, is_negated, bool(statements), is_heading)
+            else words
+        )
     return sorted(set(firm), key=lambda word: word.start)
 
 

@@ -7,6 +7,7 @@ from itertools import permutations
 from llmp.domain.folder import DomainFolder
 from llmp.domain.forms import Form, Slot, Statement
 from llmp.domain.objects import Objects
+from llmp.domain.statements import parse_statement
 from llmp.language.lexicons import LEXICON
 from llmp.language.words import has_any, mentioned, name_key, singular, words_of
 from llmp.reading.coverage import Names
@@ -140,6 +141,32 @@ def with_near_referent(statement: Statement, clause: str, near: Sequence[str], n
         if is_borrowed and fitting and name not in near and has_any(clause, LEXICON.pronouns):
             meant[name] = fitting[0]
     return statement.with_words(meant)
+
+
+def tidied(statements: Sequence[Statement], names: Names, vocabulary: Vocabulary) -> list[Statement]:
+    """Each name has one spelling, each verb agrees, and "the truck" in a list gets its own statement."""
+    spellings, tidy = dict(names.spellings), []
+    for each in statements:
+        each = each.with_words({name: spellings.setdefault(name_key(name), name) for name in each.names()})
+        if vocabulary.unnamed.keys().isdisjoint(each.names()):
+            tidy.append(_agreeing(each))
+        else:
+            singles = (replace(one, literals=tuple(its[0] for its in one.template.wordings)) for one in each.split())
+            tidy += [parse_statement(str(one), vocabulary.forms) or one for one in singles]
+    return list({str(each): each for each in tidy}.values())
+
+
+def _agreeing(statement: Statement) -> Statement:
+    """The verb after a list takes its second wording, which is the plural, and after "I" the first person's."""
+    template = statement.template
+    if not template.slots or template.slots[0].value_kind:
+        return statement
+    subject, verbs = statement.fillers[template.slots[0].name], template.wordings[1]
+    others = [each for each in verbs if each.split()[:1] != verbs[0].split()[:1]]
+    if not others or (len(subject) == 1 and subject != ("I",)):
+        return statement
+    verb = next((each for each in others if " am " in each and subject == ("I",)), others[0])
+    return replace(statement, literals=(statement.literals[0], verb, *statement.literals[2:]))
 
 
 def _wording(statement: Statement) -> list[str]:

@@ -109,7 +109,7 @@ def tokens_of(text: str) -> list[Token]:
     words = words_in(text)
     inside = {at for word in words for at in range(word.start, word.end)}
     marks = [(m[0], *m.span()) for m in _MARKS.finditer(text) if m.start() not in inside]
-    tokens, is_opened = [], False
+    tokens, is_opened = list[Token](), False
     for word, start, end in sorted([*words, *marks], key=lambda each: each[1]):
         # "A" may be a label.
         if fold(word) in LEXICON.articles | LEXICON.possessives and word != "A":
@@ -118,7 +118,9 @@ def tokens_of(text: str) -> list[Token]:
         if fold(word) == "not" and tokens and tokens[-1].key == "can":
             word, start = "cannot", tokens.pop().start
         cut = 2 * (word.endswith("'s") and not is_function_word(word))
-        tokens.append(Token(singular(word).translate(_PLAIN_MARKS), word[: len(word) - cut], start, end - cut, is_opened))
+        tokens.append(
+            Token(singular(word).translate(_PLAIN_MARKS), word[: len(word) - cut], start, end - cut, is_opened)
+        )
         tokens += [Token("is", "'s", end - cut, end, False)] if cut else []
         is_opened = word == "A" and not tokens[:-1]
     return tokens
@@ -145,7 +147,13 @@ def learn_frames(examples: Iterable[Sequence[Passage]], keys: Mapping[str, set[s
                 for hole in holes:
                     frame.joints.update(each.key for a, b in pairwise(hole.runs) for each in tokens[a.stop : b.start])
                 frame.weight += 1 / len(wordings)
-                uses.append(_Use(frame, {tokens[at].key for a, b in zip(edges[::2], edges[1::2], strict=True) for at in range(a, b)}, 1 / len(wordings)))
+                uses.append(
+                    _Use(
+                        frame,
+                        {tokens[at].key for a, b in zip(edges[::2], edges[1::2], strict=True) for at in range(a, b)},
+                        1 / len(wordings),
+                    )
+                )
     _learn_cues([each for each in uses if each.frame.layout], keys)
     return list(frames.values())
 
@@ -159,7 +167,14 @@ def _learn_cues(uses: Sequence[_Use], keys: Mapping[str, set[str]]) -> None:
         others = [use for use in uses if forms.isdisjoint(form.name for form, _, _ in use.frame.layout)]
         suffixes = {singular(place.suffix[1:]) for *_, slots in frame.layout for each in slots for place in each}
         marked = MARKED & set[str]().union(*(use.words for use in own))
-        for words in (*_signs(own, others), NEGATIONS, LEXICON.exceptions, marked, suffixes, *(keys.get(each, set()) for each in forms)):
+        for words in (
+            *_signs(own, others),
+            NEGATIONS,
+            LEXICON.exceptions,
+            marked,
+            suffixes,
+            *(keys.get(each, set()) for each in forms),
+        ):
             share = sum(use.weight for use in own if not use.words.isdisjoint(words)) / frame.weight
             frame.cues += [(frozenset(words), min(share, 1))] if share else []
 
@@ -196,13 +211,15 @@ def worded(form: Form) -> Iterator[list[Passage]]:
             literals = tuple(each[number % len(each)] for each in template.wordings)
             statement = Statement(form, template, literals, fillers)
             is_tagged = not form.is_goal and ":" in literals[0][:-2]
-            is_tagged |= not form.is_goal and literals[0].endswith(": ") and len(template.slots) + bool(literals[-1]) > 1
+            is_tagged |= (
+                not form.is_goal and literals[0].endswith(": ") and len(template.slots) + bool(literals[-1]) > 1
+            )
             wordings.append(Passage(str(statement).partition(": ")[2] if is_tagged else str(statement), [statement]))
         yield wordings
 
 
 def _cuts(example: Passage) -> Iterator[tuple[Layout, list["_Hole"], list[Token], int]]:
-    """Of "the mug is in the den, and so is the cup", the frame is "den, and so is the cup": that can follow any other."""
+    """Of "the mug is in the den, and so is the cup", the frame is "den, and so is the cup", to follow any other."""
     tokens = tokens_of(example.sentence)
     holes, statements, start = _holes(example, tokens), example.statements, 0
     lists = [each.fillers[slot.name] for each in statements for slot in each.template.slots if slot.shape == "each"]

@@ -89,6 +89,7 @@ class Mentions:
         words, nouns = self._clause[run[0].start : run[-1].end], self._vocabulary.nouns
         own = stems(words)
         kinds = {stem for each in run if each.key in nouns for stem in stems(each.text)}
+        may_be_short = not {each.key for each in run} & (NEUTRAL | MARKED) and not _IS_HAN.match(words)
         for name, its in self._heard:
             its_kinds = {stem for word in name.split() if singular(word) in nouns for stem in stems(word)}
             is_alike = [s for s in own if s not in kinds] == [s for s in its if s not in its_kinds] != []
@@ -101,9 +102,8 @@ class Mentions:
                 differs = own == its and fold(words) != fold(name) and singular(words) == singular(name)
                 is_counted = name in self._known.counted or self._is_counted(end - len(run))
                 yield Mention(end, words if differs and not is_counted else name, _KNOWN - len(run) + 1, types)
-            elif set(own) < set(its) and not {each.key for each in run} & (NEUTRAL | MARKED) and not _IS_HAN.match(words):
-                if not any(each.isdigit() for each in its):
-                    yield Mention(end, name, _SHORTENED, types)
+            elif set(own) < set(its) and may_be_short and not any(each.isdigit() for each in its):
+                yield Mention(end, name, _SHORTENED, types)
 
     def _is_counted(self, at: int) -> bool:
         return at > 0 and whole_number(self._tokens[at - 1].text) is not None
@@ -122,17 +122,28 @@ class Mentions:
         if len(run) == 1 and run[0].key in vocabulary.unnamed:
             kind = vocabulary.unnamed[run[0].key]
             return Mention(end, kind, _SHORTENED, frozenset({kind}))
-        if len(run) == 1 and run[0].key in vocabulary.nouns and (end in self.firm or run[0].key != fold(run[0].text) and run[0].key in vocabulary.kinds):
+        if (
+            len(run) == 1
+            and run[0].key in vocabulary.nouns
+            and (end in self.firm or (run[0].key != fold(run[0].text) and run[0].key in vocabulary.kinds))
+        ):
             return None
         is_article = run[0].text == "A" and len(run) > 1
         is_count = whole_number(run[0].text) is not None and (len(run) > 1 or not run[0].text.isdigit())
-        if is_article or (is_count and not _IS_HAN.match(words)) or not is_plain_name(words) or words in vocabulary.scenery:
+        if (
+            is_article
+            or (is_count and not _IS_HAN.match(words))
+            or not is_plain_name(words)
+            or words in vocabulary.scenery
+        ):
             return None
         if None in (costs := [self._as_part(token, token is run[0], bool(types)) for token in run]):
             return None
         cost = sum(filter(None, costs)) + _SHORTENED * bool(types)
         if types and run[0].key in vocabulary.nouns and run[-1].text.isdigit():
-            words = f"{run[0].text[: len(run[0].key)] if run[0].key in vocabulary.kinds else run[0].text} {run[-1].text}"
+            words = (
+                f"{run[0].text[: len(run[0].key)] if run[0].key in vocabulary.kinds else run[0].text} {run[-1].text}"
+            )
         own = set(stems(words))
         holds_another = any(set(its) < own and (name.islower() or len(its) > 1) for name, its in self._heard)
         is_unlike = self._all_marked_out and not any(self._is_marked_out(each) for each in range(at, end))

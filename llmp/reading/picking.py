@@ -62,7 +62,7 @@ def pick_domains(text: str, folders: Sequence[DomainFolder], model: Model) -> It
 
 
 def _by_examples(text: str, folders: Sequence[DomainFolder], picked: DomainFolder) -> list[DomainFolder]:
-    """A small model confuses neighbouring domains, so its pick stands beside those whose examples have the text's words.
+    """A small model confuses neighbouring domains, so its pick is held against those that have the text's words.
 
     Where these differ, the one whose examples fit the clauses best comes first.
     """

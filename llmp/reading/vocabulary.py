@@ -97,7 +97,11 @@ class Vocabulary:
         telling = words - MARKED - PRONOUNS
         is_telling = is_heading or bool(telling & WISHES) or not any(telling <= its for its in self.statings)
         free = WISHES | (PRONOUNS if telling & WISHES else set())
-        return bool(telling) and is_telling and any(words <= its | free and negated == is_negated for its, negated in self.asides)
+        return (
+            bool(telling)
+            and is_telling
+            and any(words <= its | free and negated == is_negated for its, negated in self.asides)
+        )
 
     def misled(self, found: Match) -> list[Word]:
         """The words that lead up to a name in a slot that they do not lead to."""
@@ -150,7 +154,9 @@ def learn_vocabulary(folder: DomainFolder, lessons: Sequence[Passage] = ()) -> V
     worked = [[Passage(way, each.statements) for way in variants(each.sentence)] for each in examples]
     learned.frames = learn_frames([*worked, *(each for form in forms for each in worded(form))], learned.keys)
     names_shown = (name for each in examples for statement in each.statements for name in statement.names())
-    learned.heads = {singular(name.split()[-1]) for name in names_shown if name[0].isupper() and name.split()[-1].islower()}
+    learned.heads = {
+        singular(name.split()[-1]) for name in names_shown if name[0].isupper() and name.split()[-1].islower()
+    }
     learned.speaker = folder.speaker or ""
     return learned
 
@@ -161,7 +167,9 @@ def _learn_nouns(learned: Vocabulary, folder: DomainFolder, bank: Sequence[Passa
     for choice in {choice for each in bank for choice in _CHOICE.findall(each.sentence)}:
         words = [singular(each) for each in choice.split("|")]
         if words[0] in learned.kinds:
-            for word in (each for each in words if each.isalpha() and (each == "one" or each not in MARKED | NEUTRAL | PRONOUNS)):
+            for word in (
+                each for each in words if each.isalpha() and (each == "one" or each not in MARKED | NEUTRAL | PRONOUNS)
+            ):
                 nouns.setdefault(word, set()).update({words[0]} if word not in learned.kinds else ())
     learned.nouns = {word: frozenset(kinds) for word, kinds in nouns.items()}
     left_out = {s.types[0] for form in learned.forms for t in form.templates for s in form.slots if s not in t.slots}

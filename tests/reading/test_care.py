@@ -10,9 +10,9 @@ from llmp.llm.protocol import Reply
 from llmp.reading.lessons import all_lessons
 from tests.reading.support import ERRAND, MUG, NO_FAULTS, notes, read
 
-SCENE = "The robot and a mug are in the hall. "
+SCENE = "The robot and the Mug are in the hall. "
 START = "now: the robot is in hall\nnow: mug is in hall"
-TASK = f"{SCENE}The den or, better, the study should get it."
+TASK = f"{SCENE}The den or the study should get it."
 DEN, STUDY = (f"goal: mug is in {room}" for room in ("den", "study"))
 HALL = "now: the robot is in hall"
 

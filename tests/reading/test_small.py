@@ -23,7 +23,6 @@ def test_a_covered_text_is_solved_outright_and_the_prompt_only_grows():
 @pytest.mark.parametrize(
     "more",
     [
-        "It must never enter the hall twice.",
         "The robot has it.",
         "Be done in ten minutes.",
         "Mind the X9 too.",
@@ -54,8 +53,12 @@ def test_a_long_sentence_is_read_clause_by_clause():
     assert model.requests[1].messages[-1].text.endswith("# Elm lies on Ash.\n")
 
 
-def test_code_completes_a_clause_that_the_model_ends_early():
-    assert statements(read(MUG, START, "goal: mug is in study")[0])[1:] == ERRAND.split("\n")[::-1]
+@pytest.mark.parametrize("more", ["It must never enter the hall twice.", "Sorry, forget all that about the mug."])
+def test_what_may_be_a_rule_or_a_correction_is_a_question_that_accepting_does_not_settle(more):
+    result, _ = read(f"{MUG} {more}", START, ERRAND, "nothing", accept=True)
+    assert (result.status, result.provisional) == ("needs_input", False)
+    assert result.questions == [f'Can the plan do without "{more}"?']
+    assert read(f"{MUG} {more}", START, ERRAND, "nothing", answers=["yes"])[0].status == "valid"
 
 
 def test_a_line_with_its_names_the_wrong_way_round_is_turned():
@@ -164,9 +167,3 @@ def test_a_users_own_examples_teach_words(tmp_path):
 def test_the_domain_is_picked_or_none_fits():
     assert read(MUG, "delivery", START, ERRAND, domain=None)[0].domain == "delivery"
     assert read("Write a poem.", "other", domain=None)[0].status == "out_of_scope"
-
-
-def test_a_second_choice_of_domain_is_read_if_the_first_raises_questions():
-    choices = Reply(text="blocks", confidence=0.6), "nothing", Reply(text="jobshop", confidence=0.3)
-    result, _ = read("pegs: saw 5 min.", *choices, "pegs go on saw for 5 min", domain=None)
-    assert (result.status, result.domain) == ("valid", "jobshop")

@@ -101,12 +101,13 @@ ENGLISH = Lexicon(
         minimum minimal min minimise minimize few many possible number total overall altogether step move action
         operation time makespan length quick quickly quickest fast fastest soon soonest early earliest asap finish
         finished done complete completed all everything both whole lot get take use using keep it them they go ready
-        long wrap wrapped up through should must job delivered deliver manage count, goal objective aim target task job want need like i'd we'd should must achieve reach get end up
-        final desired new specific certain particular arrangement configuration layout state setup position order
-        rearrange reorganise reorganize move transport deliver them their it destination what how look way such is
-        result into, initial initially current currently now right start starting begin present moment state setup set
-        up situation arrangement arranged configuration layout position placed given way how what stand like look
-        status today's detail information fact constraint existing list listed below they
+        long wrap wrapped up through should must job delivered deliver manage count, goal objective aim target task job
+        want need like i'd we'd should must achieve reach get end up final desired new specific certain particular
+        arrangement configuration layout state setup position order rearrange reorganise reorganize move transport
+        deliver them their it destination what how look way such is result into, initial initially current currently now
+        right start starting begin present moment state setup set up situation arrangement arranged configuration layout
+        position placed given way how what stand like look status today's detail information fact constraint existing
+        list listed below they
         """
     ),
 )
