@@ -37,6 +37,10 @@ assumption("The arm starts empty.") :- not start_held(_), not start_empty.
 goal(on(B,S)) :- rests(goal,B,S), is(S,block).
 goal(on_table(B)) :- rests(goal,B,table).
 goal(holding(B)) :- rests(goal,B,arm).
+% Otherwise a block would count as uncovered while the one that was on it still hangs in the arm.
+sets_down :- goal_clear(_), not goal_held(_), not goal_empty.
+goal(arm_empty) :- sets_down.
+assumption("The arm ends empty.") :- sets_down.
 assumption("Free to end on anything: {all}.", B) :- is(B,block), not rests(goal,B,_), goal(_).
 
 label(table, "the table"). label(arm, "the arm").

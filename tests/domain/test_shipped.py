@@ -132,3 +132,9 @@ def test_check_raises_the_folders_objections_to_a_pddl_problem(tmp_path):
 def test_a_name_that_is_a_type_has_that_type():
     text = "now: Lyon truck is at dock. now: toy truck is at dock. goal: toy truck is at shop"
     assert [step.action for step in plan(text, "logistics").steps] == ["load-truck", "drive-truck", "unload-truck"]
+
+
+def test_a_block_is_uncovered_only_once_the_one_on_it_is_set_down():
+    task = "now: from the table up: Oak, Elm\ngoal: Oak is clear"
+    assert len(plan(task, "blocks").steps) == 2
+    assert len(plan(f"{task}\ngoal: the arm holds Elm", "blocks").steps) == 1
