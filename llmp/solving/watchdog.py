@@ -24,9 +24,21 @@ def end_group(leader: int) -> None:
             pass
 
 
+def _working_in(folder: str) -> list[int]:
+    """If llmp is killed just as it starts a planner, it never names that one. Linux shows it by its working folder."""
+    found, inside = [], os.path.realpath(folder) + os.sep
+    for name in filter(str.isdigit, os.listdir("/proc") if sys.platform == "linux" else ()):  # noqa: PTH208
+        try:
+            if f"{os.readlink(f'/proc/{name}/cwd')}/".startswith(inside) and int(name) != os.getpid():  # noqa: PTH115
+                found.append(int(name))
+        except OSError:
+            continue
+    return found
+
+
 def _clean_up(groups: set[int], folder: str, after: float) -> None:
     time.sleep(after)
-    for leader in list(groups):
+    for leader in [*groups, *_working_in(folder)]:
         end_group(leader)
     import shutil
 

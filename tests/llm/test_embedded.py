@@ -202,7 +202,7 @@ def test_a_task_goes_through_the_engine_to_an_outcome(model, tmp_path):
     """So small a model reads badly. What counts is that its reading comes back as statements."""
     domain = tmp_path / "domain.pddl"
     domain.write_text("(define (domain lamps) (:predicates (lit ?x)) (:action on :parameters (?x) :effect (lit ?x)))")
-    result = llmp.plan("I want lamp1 lit.", domain, model=model, explain=False)
+    result = llmp.plan("Kindly get lamp1 glowing.", domain, model=model, explain=False)
     assert result.usage["read"]["completion_tokens"] > 0
-    assert result.reading[0].sentence == "I want lamp1 lit."
+    assert result.reading[0].sentence == "Kindly get lamp1 glowing."
     assert bool(result.questions) == (result.status == "needs_input")

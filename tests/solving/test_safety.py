@@ -14,6 +14,7 @@ from shutil import which
 
 import pytest
 
+from llmp.solving import watchdog
 from llmp.solving.solver import solve
 from tests.solving.tasks import errand, switches
 
@@ -69,6 +70,14 @@ def test_nothing_outlives_a_signal(signal_name, backend, planner, tmp_path):
         finally:
             llmp.kill()
     assert eventually(lambda: not working_in(tmp_path) and not list(tmp_path.iterdir()), 10)
+
+
+@on_linux
+def test_a_planner_that_was_never_named_to_the_watchdog_is_ended_too(tmp_path):
+    (folder := tmp_path / "work").mkdir()
+    with subprocess.Popen(["sleep", "60"], cwd=folder, start_new_session=True) as planner:
+        subprocess.run([sys.executable, watchdog.__file__, str(folder), "60"], stdin=subprocess.DEVNULL, check=True)
+        assert planner.wait(5) == -signal.SIGKILL
 
 
 @on_linux
