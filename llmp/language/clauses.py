@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from llmp.language.lexicons import LEXICON
-from llmp.language.lexicons.english import AND, FILLERS, LIST_JOINT, PLACINGS, THEN
+from llmp.language.lexicons.english import AND, EMBEDDINGS, FILLERS, LEANS_BACK, LIST_JOINT, PLACINGS, THEN
 from llmp.language.words import HAN, fold, has_any, is_function_word, words_of
 
 Span = tuple[int, int]
@@ -34,7 +34,7 @@ def split_clauses(sentence: str, whole: Sequence[Span] = ()) -> list[Span]:
         for joint, following in pairwise([*joints, end]):
             if _are_parallel(masked[start:joint], masked[joint:following]):
                 cuts.append(start := joint)
-    edges = sorted({0, *cuts, len(sentence)})
+    edges = sorted({0, *(cut for cut in cuts if not re.match(LEANS_BACK, sentence[cut:])), len(sentence)})
     return [(start, start + len(sentence[start:end].rstrip())) for start, end in pairwise(edges)]
 
 
@@ -62,13 +62,17 @@ def _between_clauses(sentence: str, edges: list[int]) -> list[int]:
         has_many_subjects = has_any(" ".join(words_of(pieces[right])[:6]), LEXICON.plural_verbs)
         if AND in words_of(pieces[right])[1:3] and not has_many_subjects:
             continue
+        # In "so that Oak, Elm and Ash are clear", the list began in the left piece.
+        if items and not EMBEDDINGS.isdisjoint(words_of(pieces[left])[-4:]):
+            continue
         if not items or _opener(items[0]) in LEXICON.conjunctions or pieces[left].rstrip().endswith(";"):
             cuts.append(edges[left + 1])
         elif has_any(items[-1], LEXICON.conjunctions) or items[-1].rstrip().endswith(";"):
             cuts.append(edges[right])
         elif has_many_subjects or items[-1].rstrip().endswith(":"):
             cuts.append(edges[left + 1])
-        elif _opener(pieces[right]) in LEXICON.conjunctions:
+        elif _opener(pieces[right]) in LEXICON.conjunctions and (len(items) == 1 or _opener(pieces[right]) != AND):
+            # After several items, "and" may bring the last of them: "Oak, Elm, and Ash should be clear".
             cuts.append(edges[right])
     return cuts
 

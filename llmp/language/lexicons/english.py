@@ -141,6 +141,9 @@ EXCEPTIONS = phrases("except, except for, apart from, other than, but not, exclu
 AND, THEN, TO, HUNDRED = "and", "then", "to", "hundred"
 LIST_JOINT = r"\b(?:and|or) (?:an? |the )?"
 PLACINGS = words("in at")
+EMBEDDINGS = words("that where while whereas")
+# "With Elm on top" and "so is Ash" cannot be read without the words before them.
+LEANS_BACK = r"with |(?:and )?so (?:is|are|am|does|do|should|must) "
 FILLERS = words("The of")
 # A line that ends in one of these goes on.
 OPEN_ENDS = words("a of")
