@@ -12,9 +12,10 @@ from llmp.language.clauses import split_clauses
 from llmp.language.lexicons import LEXICON
 from llmp.language.numbers import whole_number
 from llmp.language.ranges import spell_out
-from llmp.language.words import WORD, fold, has_any, is_retraction, name_key
+from llmp.language.words import WORD, fold, has_any, is_retraction, mentioned, name_key
 from llmp.reading.claims import Claim, Finding, Reading, Span, Unread
 from llmp.reading.coverage import Names, unexplained
+from llmp.reading.fitting import is_plain_fact
 from llmp.reading.matching import Filler, Word, fillers_of, match, stems
 from llmp.reading.values import stated_times, value_spans
 from llmp.reading.vocabulary import Vocabulary
@@ -78,7 +79,8 @@ def check_small(
     """Every word is explained, and every name and value stands in its clause or can only be one from before."""
     has_times = vocabulary.has_times
     names, earlier = Names([*given, *reading.statements]), Names(_before(reading, indices, given))
-    by_span = defaultdict(list)
+    by_span, lead = defaultdict(list), ""
+    has_wished = any(each.form.is_goal for each in _before(reading, indices, given))
     for claim in (claim for index in indices for claim in reading.parts[index].claims):
         for span in claim.spans:
             by_span[span].append(claim.statement)
@@ -94,8 +96,10 @@ def check_small(
         if unread:
             quoted = '", "'.join(reading.words(span) for span in unread)
             question = _left_out(part.sentence) if not part.claims else _left_out(part.sentence, quoted)
-            is_rule = part.sentence[-1] not in "?？" and any(_may_be_rule(reading.words(span)) for span in unread)
-            yield Finding(index, question, unread=tuple(Unread(span, "unknown") for span in unread), blocks=is_rule)
+            matters = any(_may_be_rule(reading.words(span)) for span in unread)
+            matters |= not part.claims and _speaks_of(part.sentence, reading.statements)
+            blocks = matters and part.sentence[-1] not in "?？"
+            yield Finding(index, question, unread=tuple(Unread(span, "unknown") for span in unread), blocks=blocks)
         before = Names()
         for claim in part.claims:
             text = spell_out(" ".join(map(reading.words, claim.spans)), has_times)
@@ -104,10 +108,22 @@ def check_small(
             is_open = (
                 claim.statement.form in vocabulary.open_forms(sentence) or claim.statement.form not in vocabulary.forms
             )
-            if not (is_open and _is_grounded(claim, text, sentence, before, earlier, vocabulary)):
+            # Taken for the first goal, "Oak is on Elm" would hide a clash with where Oak was said to be.
+            is_unwished = claim.statement.form.is_goal and not has_wished and is_plain_fact(text, f"{lead} {sentence}")
+            if is_unwished or not (is_open and _is_grounded(claim, text, sentence, before, earlier, vocabulary)):
                 yield Finding(index, _meant(part.sentence, claim))
             before.add([claim.statement])
+            has_wished |= claim.statement.form.is_goal
         earlier.add(part.statements)
+        lead = "" if part.claims else part.sentence
+
+
+def _speaks_of(sentence: str, statements: Sequence[Statement]) -> bool:
+    """Whether it is about the task's own things. Such a sentence changes the plan more often than not."""
+    names = [name for each in statements for name in each.names() if fold(name) not in LEXICON.speaker]
+    return len(WORD.findall(sentence)) >= _PHRASE and bool(
+        mentioned(sentence, names) or has_any(sentence, LEXICON.pronouns)
+    )
 
 
 def _may_be_rule(words: str) -> bool:

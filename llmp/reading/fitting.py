@@ -24,8 +24,12 @@ def in_mood(forms: Sequence[Form], clause: str, lead: str, has_wished: bool) -> 
     is_bare = len(words_of(clause)) <= _BARE_WORDS and not has_any(f"{lead} {clause}", LEXICON.present)
     if has_any(lead, LEXICON.wishes) and is_bare and "to" not in words_of(clause):
         return [form for form in forms if not str(form.templates[0]).startswith(_PRESENT_TAGS)]
-    is_plain = has_any(clause, LEXICON.copulas) and not has_any(clause, LEXICON.wishes | {"to", "for", "until", "so"})
-    return [form for form in forms if not form.is_goal] if is_plain and not has_wished else list(forms)
+    return [form for form in forms if not form.is_goal] if is_plain_fact(clause) and not has_wished else list(forms)
+
+
+def is_plain_fact(clause: str, around: str = "") -> bool:
+    is_wished = has_any(f"{around} {clause}", LEXICON.wishes | {"to", "for", "until", "so"})
+    return has_any(clause, LEXICON.copulas) and not is_wished
 
 
 def siblings(statement: Statement, forms: Sequence[Form], folder: DomainFolder) -> Iterator[Statement]:

@@ -96,3 +96,12 @@ def test_a_reading_that_drops_a_statement_or_has_a_foreign_name_or_number_never_
         }
         claims += [replace(claim, statement=replace(statement, fillers=fillers)), *([claim] if change == "add" else [])]
     assert not stands(domain, reading.with_part(index, replace(part, claims=tuple(claims))))
+
+
+def test_a_plain_fact_does_not_stand_as_the_first_goal():
+    reading = correct("blocks")[2]
+    first, *others = reading.parts
+    goal = parse_statement("goal: Oak is on Elm", correct("blocks")[0].forms)
+    wished = replace(first, claims=(replace(first.claims[0], statement=goal),))
+    findings = check_small(replace(reading, parts=(wished, *others)), range(len(reading.parts)), correct("blocks")[1])
+    assert [each.question for each in findings] == ['Does "Oak sits on Elm." mean "goal: Oak is on Elm"?']

@@ -53,12 +53,25 @@ def test_a_long_sentence_is_read_clause_by_clause():
     assert model.requests[1].messages[-1].text.endswith("# Elm lies on Ash.\n")
 
 
-@pytest.mark.parametrize("more", ["It must never enter the hall twice.", "Sorry, forget all that about the mug."])
-def test_what_may_be_a_rule_or_a_correction_is_a_question_that_accepting_does_not_settle(more):
+@pytest.mark.parametrize(
+    "more",
+    [
+        "Nobody must ever hear a sound.",
+        "Sorry, forget all that about the mug.",
+        "Somebody ran off with the mug this morning.",
+        "Somebody ran off with it this morning.",
+    ],
+)
+def test_unread_words_that_may_change_the_plan_are_a_question_that_accepting_does_not_settle(more):
     result, _ = read(f"{MUG} {more}", START, ERRAND, "nothing", accept=True)
     assert (result.status, result.provisional) == ("needs_input", False)
     assert result.questions == [f'Can the plan do without "{more}"?']
     assert read(f"{MUG} {more}", START, ERRAND, "nothing", answers=["yes"])[0].status == "valid"
+
+
+def test_an_unread_sentence_about_other_things_leaves_the_plan_provisional():
+    result, _ = read(f"{MUG} The weather has been rotten since Easter.", START, ERRAND, "nothing")
+    assert result.provisional
 
 
 def test_a_line_with_its_names_the_wrong_way_round_is_turned():
@@ -100,8 +113,9 @@ def test_a_contradiction_is_not_mended_by_dropping_a_fact():
 
 
 def test_a_statement_made_of_small_talk_gives_way_to_the_rules():
-    result, _ = read(f"{MUG} That mug survived three wars in Spain.", START, ERRAND, "now: mug is in Spain")
-    assert (result.provisional, result.reading[2].statements) == (True, ())
+    talk = "That mug survived three wars in Spain."
+    result, _ = read(f"{MUG} {talk}", START, ERRAND, "now: mug is in Spain")
+    assert (result.questions, result.reading[2].statements) == ([f'Can the plan do without "{talk}"?'], ())
 
 
 def test_a_cut_off_reply_is_never_a_reading():
