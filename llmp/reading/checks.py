@@ -2,18 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from llmp.domain.folder import DomainFolder
-from llmp.domain.forms import Statement
+from llmp.domain.forms import Form, Statement
 from llmp.domain.values import TIME_KINDS, VALUE_KINDS
 from llmp.language.clauses import split_clauses
 from llmp.language.lexicons import LEXICON
 from llmp.language.numbers import whole_number
 from llmp.language.ranges import spell_out
 from llmp.language.words import WORD, fold, has_any, is_retraction, mentioned, name_key
-from llmp.reading.claims import Claim, Finding, Reading, Span, Unread
+from llmp.reading.claims import Claim, Finding, Part, Reading, Span, Unread
 from llmp.reading.coverage import Names, unexplained
 from llmp.reading.fitting import is_plain_fact
 from llmp.reading.matching import Filler, Word, fillers_of, match, stems
@@ -79,7 +79,7 @@ def check_small(
     """Every word is explained, and every name and value stands in its clause or can only be one from before."""
     has_times = vocabulary.has_times
     names, earlier = Names([*given, *reading.statements]), Names(_before(reading, indices, given))
-    by_span, lead = defaultdict(list), ""
+    by_span, forms_of, lead = defaultdict(list), _forms_of(reading.statements), ""
     has_wished = any(each.form.is_goal for each in _before(reading, indices, given))
     for claim in (claim for index in indices for claim in reading.parts[index].claims):
         for span in claim.spans:
@@ -100,7 +100,7 @@ def check_small(
             matters |= not part.claims and _speaks_of(part.sentence, reading.statements)
             blocks = matters and part.sentence[-1] not in "?？"
             yield Finding(index, question, unread=tuple(Unread(span, "unknown") for span in unread), blocks=blocks)
-        before = Names()
+        before, doubted = Names(), list[Claim]()
         for claim in part.claims:
             text = spell_out(" ".join(map(reading.words, claim.spans)), has_times)
             heading = reading.words(part.heading) if part.heading else ""
@@ -111,11 +111,36 @@ def check_small(
             # Taken for the first goal, "Oak is on Elm" would hide a clash with where Oak was said to be.
             is_unwished = claim.statement.form.is_goal and not has_wished and is_plain_fact(text, f"{lead} {sentence}")
             if is_unwished or not (is_open and _is_grounded(claim, text, sentence, before, earlier, vocabulary)):
-                yield Finding(index, _meant(part.sentence, claim))
+                doubted.append(claim)
             before.add([claim.statement])
             has_wished |= claim.statement.form.is_goal
+        if doubted:
+            yield Finding(index, _meant(part.sentence, *doubted))
+        for shared, other in _unshared(part, forms_of, names):
+            yield Finding(index, f'Can the plan do without "{shared}" for "{other}", in "{part.sentence}"?')
         earlier.add(part.statements)
         lead = "" if part.claims else part.sentence
+
+
+def _unshared(part: Part, forms_of: Mapping[str, set[Form]], names: Names) -> Iterator[tuple[str, str]]:
+    """In "Ben does the priming (20 min), and the gloss (25 min)", the name in front may go with both tasks."""
+    front, *others = mentioned(part.sentence, [name for each in part.statements for name in each.names()]) or [""]
+    links = {name: each.form for each in part.statements if front in each.names() for name in each.names()}
+    first = next((name for name in others if name in links), None)
+    if first and names.types_of(first).isdisjoint(names.types_of(front)):
+        here = _forms_of(part.statements)
+        for other in others[others.index(first) :]:
+            is_parallel = names.types_of(other) == names.types_of(first) and here[other] & here[first]
+            if is_parallel and other not in links and links[first] not in forms_of[other]:
+                yield front, other
+
+
+def _forms_of(statements: Sequence[Statement]) -> dict[str, set[Form]]:
+    forms = defaultdict(set)
+    for each in statements:
+        for name in each.names():
+            forms[name].add(each.form)
+    return forms
 
 
 def _speaks_of(sentence: str, statements: Sequence[Statement]) -> bool:
@@ -171,5 +196,6 @@ def _left_out(sentence: str, words: str = "") -> str:
     return f'Can the plan do without "{sentence}"?'
 
 
-def _meant(sentence: str, claim: Claim) -> str:
-    return f'Does "{sentence}" mean "{claim.statement}"?'
+def _meant(sentence: str, *claims: Claim) -> str:
+    said = "; ".join(str(each.statement) for each in claims)
+    return f'Does "{sentence}" mean "{said}"?'

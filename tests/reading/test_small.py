@@ -181,3 +181,11 @@ def test_a_users_own_examples_teach_words(tmp_path):
 def test_the_domain_is_picked_or_none_fits():
     assert read(MUG, "delivery", START, ERRAND, domain=None)[0].domain == "delivery"
     assert read("Write a poem.", "other", domain=None)[0].status == "out_of_scope"
+
+
+@pytest.mark.parametrize(("tasks", "is_doubted"), [("priming", True), ("priming, gloss", False)])
+def test_a_name_in_front_may_go_with_both_of_two_tasks(tasks, is_doubted):
+    text = "Ben does the priming (20 min) and the gloss (25 min)."
+    lines = f"{tasks} needs Ben\npriming takes 20 min\ngloss takes 25 min"
+    result, _ = read(text, lines, "nothing", "nothing", domain="project")
+    assert (f'Can the plan do without "Ben" for "gloss", in "{text}"?' in result.questions) == is_doubted
