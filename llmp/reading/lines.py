@@ -156,7 +156,7 @@ class LineWriter:
 
         def values(form: Form, kind: str) -> list[str]:
             """A value has one meaning: once used, it is open only to the same form."""
-            spans = offered_values(clause, kind, self._vocabulary.has_times)
+            spans = offered_values(clause, kind, self._vocabulary.has_times, self._vocabulary.counted)
             fresh = [clause[slice(*span)] for span in spans if any(word.touches([span]) for word in unused)]
             used = [words for each in kept if each.form == form for s, words in each.filled() if s.value_kind == kind]
             return fresh or used

@@ -52,7 +52,7 @@ class Mentions:
         self.values: dict[tuple[int, str], list[Mention]] = {}
         self.firm = {at for at in range(len(tokens)) if self._is_marked_out(at)}
         for kind in {slot.value_kind for form in vocabulary.forms for slot in form.slots if slot.value_kind}:
-            for start, end in offered_values(clause, kind, vocabulary.has_times):
+            for start, end in offered_values(clause, kind, vocabulary.has_times, vocabulary.counted):
                 if (run := covered(tokens, start, end)) and VALUE_KINDS[kind].parse(clause[start:end]) is not None:
                     number = whole_number(words := clause[start:end])
                     is_one = number == 1 and not words.isdigit()
@@ -60,7 +60,8 @@ class Mentions:
                     self.values.setdefault((run.start, kind), []).append(Mention(run.stop, words, cost))
                     self.firm.update(() if is_one else run)
         times = stated_times(clause) if vocabulary.has_times else []
-        self.timed = {at for span in times for at in covered(tokens, *span) if tokens[at].key not in LEXICON.directions}
+        untimed = LEXICON.directions | vocabulary.counted
+        self.timed = {at for span in times for at in covered(tokens, *span) if tokens[at].key not in untimed}
         self.names = [list(self._names_from(at)) for at in range(len(tokens))]
 
     def _is_marked_out(self, at: int) -> bool:

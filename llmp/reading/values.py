@@ -1,7 +1,7 @@
 """Where a sentence's values stand. A run of days and hours is one value, so that no part of it can be lost."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,7 +13,7 @@ from llmp.language.times.durations import find_durations, parse_duration
 from llmp.language.times.hours import Hours
 from llmp.language.times.periods import Days, find_stretches, find_times, parse_period
 from llmp.language.times.units import DAY, MINUTE, Span
-from llmp.language.words import WORD, is_code, is_function_word
+from llmp.language.words import WORD, is_code, is_function_word, singular
 
 _LIST_BREAK = re.compile(r"[,;，、和或]|\b(?:and|or)\b")
 _LEAD = re.compile(r"(?:from |从)", re.IGNORECASE)
@@ -149,9 +149,14 @@ def _is_exact(sentence: str, atom: Span) -> bool:
     return any(isinstance(each, Hours) and not each.is_vague and each.options != ((0, DAY),) for each in parts)
 
 
-def offered_values(clause: str, kind: str, has_times: bool) -> list[Span]:
-    """The values of one kind, less those that are only a piece of a time or a length, as the 30 of "30 minutes" is."""
+def offered_values(clause: str, kind: str, has_times: bool, counted: Collection[str] = ()) -> list[Span]:
+    """The values of one kind, less those that are only a piece of a time or a length, as the 30 of "30 minutes" is.
+
+    `counted` are the words that some form counts. Where "days" is one, the 3 of "3 days" is a count too.
+    """
     wholes = stated_times(clause) if has_times and kind in ("count", "decimal", "duration") else []
+    if kind == "count":
+        wholes = [(start, end) for start, end in wholes if singular(clause[start:end].split()[-1]) not in counted]
     pieces = [
         (start, end)
         for start, end in value_spans(clause, kind)

@@ -75,6 +75,18 @@ class Vocabulary:
         return any(slot.value_kind in TIME_KINDS for form in self.forms for slot in form.slots)
 
     @cached_property
+    def counted(self) -> set[str]:
+        """The words that follow a count in some form, as "days" does in "{count} days in a row"."""
+        return {
+            singular(word)
+            for template in (each for form in self.forms for each in form.templates)
+            for slot, wordings in zip(template.slots, template.wordings[1:], strict=True)
+            for wording in (wordings if slot.value_kind == "count" else ())
+            for word in wording.split()[:1]
+            if singular(word) not in NEUTRAL | LEXICON.directions
+        }
+
+    @cached_property
     def known(self) -> set[str]:
         """Every word that some example has."""
         return self.stated.union(*(words for words, _ in self.asides))

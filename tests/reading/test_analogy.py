@@ -77,3 +77,15 @@ def test_the_examples_overrule_a_small_models_pick_of_a_neighbouring_domain():
     text = "The hub needs 15 minutes on the lathe and then 10 on the mill. The pin needs 5 minutes on the mill."
     result, _ = read(text, "project", domain=None, by_analogy=True)
     assert (result.status, result.domain) == ("valid", "jobshop")
+
+
+@pytest.mark.parametrize(
+    ("domain", "text", "expected"),
+    [
+        ("trip", "I want to spend 4 days in Turku.", "I spend 4 days in Turku"),
+        ("trip", "The whole tour takes 12 days.", "the trip lasts 12 days"),
+        ("rota", "Nobody should work more than 5 days in a row.", "everyone works at most 5 days in a row"),
+    ],
+)
+def test_days_are_a_count_where_a_form_counts_them(domain, text, expected):
+    assert statements(read(text, expected, "nothing", domain=domain, by_analogy=True)[0]) == [expected]
