@@ -69,7 +69,7 @@ def with_memory(source: Path, output: Path, workers: int, count: int) -> str:
         sizes = []
         for done in (count // 10, count // 2, count * 19 // 20):
             _wait_for(batch, lambda done=done: _lines(output) >= done)
-            family = [each for each in batch.children() if "spawn_main" in " ".join(each.cmdline())]
+            family = batch.children()
             own, theirs = batch.memory_info().rss, sum(each.memory_info().rss for each in family)
             sizes.append(f"{own / _MB:.1f} + {theirs / _MB:.1f} MB after {done}")
         _finish(batch)
