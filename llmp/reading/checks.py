@@ -12,7 +12,7 @@ from llmp.language.clauses import split_clauses
 from llmp.language.lexicons import LEXICON
 from llmp.language.numbers import whole_number
 from llmp.language.ranges import spell_out
-from llmp.language.words import WORD, fold, has_any, is_retraction, mentioned, name_key
+from llmp.language.words import WORD, fold, has_any, is_retraction, mentioned, name_key, words_of
 from llmp.reading.claims import Claim, Finding, Part, Reading, Span, Unread
 from llmp.reading.coverage import Names, unexplained
 from llmp.reading.fitting import is_plain_fact
@@ -77,49 +77,52 @@ def check_small(
     reading: Reading, indices: Sequence[int], vocabulary: Vocabulary, given: Sequence[Statement] = ()
 ) -> Iterator[Finding]:
     """Every word is explained, and every name and value stands in its clause or can only be one from before."""
-    has_times = vocabulary.has_times
-    names, earlier = Names([*given, *reading.statements]), Names(_before(reading, indices, given))
-    by_span, forms_of, lead = defaultdict(list), _forms_of(reading.statements), ""
-    has_wished = any(each.form.is_goal for each in _before(reading, indices, given))
+    said = _before(reading, indices, given)
+    names, earlier, forms_of = Names([*given, *reading.statements]), Names(said), _forms_of(reading.statements)
+    things = [name for name in forms_of if fold(name) not in LEXICON.speaker]
+    has_wished, lead = any(each.form.is_goal for each in said), ""
+    by_span = defaultdict(list)
     for claim in (claim for index in indices for claim in reading.parts[index].claims):
         for span in claim.spans:
             by_span[span].append(claim.statement)
     for index in indices:
-        part, unread = reading.parts[index], list[Span]()
-        assert part.span
-        is_whole = any(claim.spans[0] == part.span for claim in part.claims)
-        for span in [part.span] if is_whole else clauses_of(reading, part.span, has_times):
-            clause = spell_out(typed := reading.words(span), has_times)
-            statements = by_span[span] or ([] if part.claims else by_span[part.span])
-            if left := unexplained(clause, statements, vocabulary, names):
-                unread += _runs(left, clause, span[0]) if statements and clause == typed else [span]
-        if unread:
-            quoted = '", "'.join(reading.words(span) for span in unread)
-            question = _left_out(part.sentence) if not part.claims else _left_out(part.sentence, quoted)
-            matters = any(_may_be_rule(reading.words(span)) for span in unread)
-            matters |= not part.claims and _speaks_of(part.sentence, reading.statements)
+        part = reading.parts[index]
+        if unread := list(_unread(reading, part, by_span, vocabulary, names)):
+            phrases = [reading.words(span) for span in unread]
+            question = _left_out(part.sentence, '", "'.join(phrases) if part.claims else "")
+            matters = any(map(_may_be_rule, phrases)) or (not part.claims and _speaks_of(part.sentence, things))
             blocks = matters and part.sentence[-1] not in "?？"
             yield Finding(index, question, unread=tuple(Unread(span, "unknown") for span in unread), blocks=blocks)
+        sentence = f"{reading.words(part.heading) if part.heading else ''} {part.sentence}"
         before, doubted = Names(), list[Claim]()
         for claim in part.claims:
-            text = spell_out(" ".join(map(reading.words, claim.spans)), has_times)
-            heading = reading.words(part.heading) if part.heading else ""
-            sentence = f"{heading} {part.sentence}"
-            is_open = (
-                claim.statement.form in vocabulary.open_forms(sentence) or claim.statement.form not in vocabulary.forms
-            )
+            text = spell_out(" ".join(map(reading.words, claim.spans)), vocabulary.has_times)
+            form = claim.statement.form
+            is_open = form in vocabulary.open_forms(sentence) or form not in vocabulary.forms
             # Taken for the first goal, "Oak is on Elm" would hide a clash with where Oak was said to be.
-            is_unwished = claim.statement.form.is_goal and not has_wished and is_plain_fact(text, f"{lead} {sentence}")
+            is_unwished = form.is_goal and not has_wished and is_plain_fact(text, f"{lead} {sentence}")
             if is_unwished or not (is_open and _is_grounded(claim, text, sentence, before, earlier, vocabulary)):
                 doubted.append(claim)
             before.add([claim.statement])
-            has_wished |= claim.statement.form.is_goal
+            has_wished |= form.is_goal
         if doubted:
             yield Finding(index, _meant(part.sentence, *doubted))
         for shared, other in _unshared(part, forms_of, names):
             yield Finding(index, f'Can the plan do without "{shared}" for "{other}", in "{part.sentence}"?')
         earlier.add(part.statements)
         lead = "" if part.claims else part.sentence
+
+
+def _unread(
+    reading: Reading, part: Part, by_span: Mapping[Span, list[Statement]], vocabulary: Vocabulary, names: Names
+) -> Iterator[Span]:
+    assert part.span
+    is_whole = any(claim.spans[0] == part.span for claim in part.claims)
+    for span in [part.span] if is_whole else clauses_of(reading, part.span, vocabulary.has_times):
+        clause = spell_out(typed := reading.words(span), vocabulary.has_times)
+        statements = by_span.get(span) or ([] if part.claims else by_span.get(part.span, []))
+        if left := unexplained(clause, statements, vocabulary, names):
+            yield from _runs(left, clause, span[0]) if statements and clause == typed else [span]
 
 
 def _unshared(part: Part, forms_of: Mapping[str, set[Form]], names: Names) -> Iterator[tuple[str, str]]:
@@ -143,12 +146,10 @@ def _forms_of(statements: Sequence[Statement]) -> dict[str, set[Form]]:
     return forms
 
 
-def _speaks_of(sentence: str, statements: Sequence[Statement]) -> bool:
+def _speaks_of(sentence: str, things: Sequence[str]) -> bool:
     """Whether it is about the task's own things. Such a sentence changes the plan more often than not."""
-    names = [name for each in statements for name in each.names() if fold(name) not in LEXICON.speaker]
-    return len(WORD.findall(sentence)) >= _PHRASE and bool(
-        mentioned(sentence, names) or has_any(sentence, LEXICON.pronouns)
-    )
+    is_about = has_any(sentence, LEXICON.pronouns) or bool(mentioned(sentence, things))
+    return is_about and len(words_of(sentence)) >= _PHRASE
 
 
 def _may_be_rule(words: str) -> bool:

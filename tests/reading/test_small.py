@@ -56,6 +56,7 @@ def test_a_long_sentence_is_read_clause_by_clause():
 @pytest.mark.parametrize(
     "more",
     [
+        "It must never enter the hall twice.",
         "Nobody must ever hear a sound.",
         "Sorry, forget all that about the mug.",
         "Somebody ran off with the mug this morning.",
