@@ -1,4 +1,4 @@
-"""One real server for all tests of the page, with an imitation of a model's server behind it."""
+"""Real servers for the tests of the page, with an imitation of a model's server behind them."""
 
 import json
 import os
@@ -23,6 +23,9 @@ def act(*words):
         print(*words, file=calls)
     while (folder / "hold").exists():
         time.sleep(0.02)
+    if (folder / "lose").exists():
+        (folder / "lose").unlink()
+        raise ConnectionError("the line went dead")
 
 @tools.action("move")
 def move(robot, source, target):
@@ -33,19 +36,26 @@ def move(robot, source, target):
 tools.action("pick")(lambda robot, item, room: act("pick", item))
 tools.action("drop")(lambda robot, item, room: act("drop", item))
 """
+SHOP_TOOLS = """
+import llmp
+
+tools = llmp.Tools()
+tools.action("sales", idempotent=True)(lambda: 40)
+"""
 
 
 @pytest.fixture(scope="module")
 def model():
-    """Gives its `notes` for any task, once `may_answer` is set. It tests the flow of control, and no reading."""
-    model = SimpleNamespace(calls=0, notes=[], may_answer=threading.Event())
+    """Gives its `replies`, then its `notes`, once `may_answer` is set. It tests the flow of control, and no reading."""
+    model = SimpleNamespace(calls=0, replies=[], notes=[], may_answer=threading.Event())
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             self.rfile.read(int(self.headers["Content-Length"]))
             model.calls += 1
             model.may_answer.wait(30)
-            message = {"role": "assistant", "content": json.dumps({"sentences": model.notes, "faults": []})}
+            text = model.replies.pop(0) if model.replies else json.dumps({"sentences": model.notes, "faults": []})
+            message = {"role": "assistant", "content": text}
             self.reply(200, {"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
 
         def do_GET(self):
@@ -70,8 +80,16 @@ def model():
 
 @pytest.fixture(scope="module")
 def served(model, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("served")
-    (folder / "tools.py").write_text(TOOLS)
+    yield from serving(model, tmp_path_factory.mktemp("served"), TOOLS)
+
+
+@pytest.fixture
+def shop(model, tmp_path):
+    yield from serving(model, tmp_path, SHOP_TOOLS)
+
+
+def serving(model, folder, tools):
+    (folder / "tools.py").write_text(tools)
     command = [sys.executable, "-m", "llmp", "serve", "--json", "--tools", "tools.py", "--zone", "Europe/Berlin"]
     command += ["--base-url", model.url, "--model", "imitation", "--strength", "strong"]
     settings = {name: value for name, value in os.environ.items() if not name.startswith(("LLMP_", "OPENAI_"))}

@@ -10,6 +10,8 @@ import icalendar
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.workflow.support import outline
+
 ERRAND = "now: the robot is in hall\nnow: mug is in kitchen\ngoal: mug is in study"
 MARKUP = "<img src=x onerror=document.title=1>"
 TABLE = f"ID,Task,Hours,Owner,After,Mood\n1,{MARKUP},2,Ana,,calm\n2,Launch,1,Ben,1,\n"
@@ -28,11 +30,12 @@ def browser():
 @pytest.fixture
 def tab(browser, served):
     """Opens a tab. None may raise an error, or ask for anything but the server's own addresses."""
-    context, faults = browser.new_context(), []
+    context, faults, own = browser.new_context(), [], []
     context.on("weberror", lambda error: faults.append(error.error))
-    context.on("request", lambda request: request.url.startswith(served.url) or faults.append(request.url))
+    context.on("request", lambda request: request.url.startswith(tuple(own)) or faults.append(request.url))
 
     def opened(url=served.url):
+        own.append(url)
         page = context.new_page()
         page.goto(url)
         page.wait_for_selector("body[data-ready]")
@@ -154,6 +157,33 @@ def test_a_run_waits_for_approval_can_be_stopped_and_asks_again_after_a_replan(t
     page.click("#claim-2-0")
     send(page, "#line", "goal: mug is in hall")
     expect(page.locator("#alert")).to_contain_text("run has begun")
+
+
+@pytest.mark.parametrize(("answer", "moves"), [("It happened", 1), ("It did not", 2)])
+def test_a_step_whose_outcome_is_unknown_is_repeated_only_if_it_did_not_happen(tab, served, answer, moves):
+    page, calls = tab(), served.folder / "calls"
+    calls.write_text("")
+    (served.folder / "lose").touch()
+    plan(page, ERRAND.replace("study", "attic"))
+    click(page, "Run…")
+    click(page, "Approve and run")
+    expect(page.locator("#run .status.unknown")).to_have_count(1)
+    assert calls.read_text() == "move kitchen\n"
+    click(page, answer)
+    expect(page.locator("#run h1")).to_have_text("The goal is reached")
+    assert calls.read_text() == "move kitchen\n" * moves + "pick mug\nmove attic\ndrop mug\n"
+
+
+def test_a_workflow_is_planned_over_the_tools_and_answered(tab, shop, model):
+    page = tab(shop.url)
+    model.replies = [outline("sales"), "The shop sold 40 units."]
+    model.may_answer.set()
+    page.select_option("#domain", "workflow")
+    plan(page, "How is the shop doing?")
+    expect(page.locator("#result .steps")).to_contain_text("sales")
+    click(page, "Run…")
+    click(page, "Approve and run")
+    expect(page.locator("#run p.lines")).to_have_text("The shop sold 40 units.")
 
 
 def fetch(served, path, method="GET", body=None, **headers):
