@@ -25,7 +25,9 @@ def mover(function, **options):
     return tools
 
 
-@pytest.mark.parametrize("error", [subprocess.TimeoutExpired("x", 1), ConnectionResetError(), KeyError("reply")])
+@pytest.mark.parametrize(
+    "error", [subprocess.TimeoutExpired("x", 1), TimeoutError(), ConnectionResetError(), KeyError("reply")]
+)
 def test_a_tool_that_may_have_acted_is_not_called_again(error):
     robot = Robot(sensor=False, after={1: raising(error)})
     run = robot.run()
