@@ -5,11 +5,12 @@ import os
 import subprocess
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+
+from tests.loopback import loopback
 
 TOOLS = """
 import time
@@ -46,41 +47,35 @@ tools.action("sales", idempotent=True)(lambda: 40)
 
 @pytest.fixture(scope="module")
 def model():
-    """Gives its `replies`, then its `notes`, once `may_answer` is set. It tests the flow of control, and no reading."""
-    model = SimpleNamespace(calls=0, replies=[], notes=[], may_answer=threading.Event())
+    """Gives its `replies` once `may_answer` is set, and repeats the last. It tests control flow, and no reading."""
+    model = SimpleNamespace(calls=0, replies=[], may_answer=threading.Event())
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            self.rfile.read(int(self.headers["Content-Length"]))
-            model.calls += 1
-            model.may_answer.wait(30)
-            text = model.replies.pop(0) if model.replies else json.dumps({"sentences": model.notes, "faults": []})
-            message = {"role": "assistant", "content": text}
-            self.reply(200, {"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
+    def respond(handler):
+        if handler.command != "POST":
+            return 404, {}
+        model.calls += 1
+        model.may_answer.wait(30)
+        text = model.replies.pop(0) if len(model.replies) > 1 else model.replies[0]
+        message = {"role": "assistant", "content": text}
+        return 200, {"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]}
 
-        def do_GET(self):
-            self.reply(404, {})
-
-        def reply(self, status, body):
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps(body).encode())
-
-        def log_message(self, *words):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        model.url = f"http://127.0.0.1:{server.server_port}/v1"
+    with loopback(respond) as url:
+        model.url = f"{url}/v1"
         yield model
         model.may_answer.set()
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")
 def served(model, tmp_path_factory):
     yield from serving(model, tmp_path_factory.mktemp("served"), TOOLS)
+
+
+@pytest.fixture
+def calls(served):
+    """The file in which the tools note their calls, of which there are none yet."""
+    file = served.folder / "calls"
+    file.unlink(missing_ok=True)
+    return file
 
 
 @pytest.fixture

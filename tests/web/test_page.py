@@ -121,7 +121,9 @@ def test_upload_confirm_revise_ask_and_download_at_a_phones_width(tab):
 def test_prose_can_be_stopped_and_shows_its_used_and_unread_words(tab, model):
     page, first = tab(), ["now: the robot is in hall"]
     second = {"statements": ERRAND.split("\n")[1:], "unread": [{"words": "gently", "reason": "inexpressible"}]}
-    model.notes = [{"number": 1, "statements": first}, {"number": 2, **second}]
+    notes = [{"number": 1, "statements": first}, {"number": 2, **second}]
+    model.replies = [json.dumps({"sentences": notes, "faults": []})]
+    model.may_answer.clear()
     page.select_option("#domain", "delivery")
     plan(page, "The robot is in the hall. Bring the mug from the kitchen to the study, gently.")
     expect(page.locator("#status")).to_contain_text("Reading")
@@ -134,8 +136,8 @@ def test_prose_can_be_stopped_and_shows_its_used_and_unread_words(tab, model):
     expect(page.locator(".used.lit")).to_have_text(["mug", "study"])
 
 
-def test_a_run_waits_for_approval_can_be_stopped_and_asks_again_after_a_replan(tab, served):
-    page, calls, hold = tab(), served.folder / "calls", served.folder / "hold"
+def test_a_run_waits_for_approval_can_be_stopped_and_asks_again_after_a_replan(tab, served, calls):
+    page, hold = tab(), served.folder / "hold"
     plan(page, ERRAND)
     click(page, "Run…")
     expect(page.locator("#run .status.pending")).to_have_count(4)
@@ -160,9 +162,8 @@ def test_a_run_waits_for_approval_can_be_stopped_and_asks_again_after_a_replan(t
 
 
 @pytest.mark.parametrize(("answer", "moves"), [("It happened", 1), ("It did not", 2)])
-def test_a_step_whose_outcome_is_unknown_is_repeated_only_if_it_did_not_happen(tab, served, answer, moves):
-    page, calls = tab(), served.folder / "calls"
-    calls.write_text("")
+def test_a_step_whose_outcome_is_unknown_is_repeated_only_if_it_did_not_happen(tab, served, calls, answer, moves):
+    page = tab()
     (served.folder / "lose").touch()
     plan(page, ERRAND.replace("study", "attic"))
     click(page, "Run…")
